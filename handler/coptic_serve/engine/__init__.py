@@ -1,0 +1,1 @@
+"""Tokens in, tokens out: model folders, tokenizers, devices and CTranslate2."""

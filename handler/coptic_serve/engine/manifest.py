@@ -1,0 +1,2 @@
+PUBLISHED_TAGS = {"sahidic": "з", "bohairic": "б"}
+HINT_MARKERS = ("<term>", "<means>", "</term>")

@@ -1,0 +1,1 @@
+"""Training and scoring, for the recipe, `finetune` and `evaluate`."""

@@ -1,0 +1,1 @@
+"""Pure functions on Coptic text. Training and serving both read through them."""
