@@ -49,6 +49,10 @@ def training_files(corpus: Path, licensed_only: bool) -> list[Path]:
     return [path for folder in folders for path in sorted((corpus / folder).glob("*.tsv"))]
 
 
+def is_literary(path: Path) -> bool:
+    return not re.search("-[no]t", path.stem)
+
+
 def _other_versions(corpus: Path) -> dict[str, dict[str, str]]:
     versions = {
         path.stem: {row["ref"]: modernize(row["english"]) for row in read_table(path)}
@@ -71,7 +75,7 @@ def _other_versions(corpus: Path) -> dict[str, dict[str, str]]:
 def read_pairs(corpus: Path, licensed_only: bool = False) -> Iterator[Pair]:
     versions = _other_versions(corpus)
     for path in training_files(corpus, licensed_only):
-        copies, literary = COPIES.get(path.stem, 1.0), not re.search("-[no]t", path.stem)
+        copies, literary = COPIES.get(path.stem, 1.0), is_literary(path)
         for row in read_table(path):
             coptic, english = normalize(row["coptic"]), modernize(row["english"])
             pair = Pair(row["dialect"], coptic, english, "", copies, literary)

@@ -1,6 +1,8 @@
 """Abbreviated sacred names and liturgical words, and when it is safe to write them out."""
 
 import re
+
+from coptic_serve.text.patterns import Pattern
 from typing import NamedTuple
 
 from coptic_serve.text.alphabet import LETTER_CLASS, STROKE
@@ -55,13 +57,13 @@ ABBREVIATIONS = (
     Abbreviation("ⲁⲗ", "ⲁⲗⲗⲏⲗⲟⲩⲓⲁ", "ⲁ", after=(WORD_START,)),
 )
 
-_NOT_LETTER = re.compile(f"[^{LETTER_CLASS}]")
+_NOT_LETTER = Pattern(f"[^{LETTER_CLASS}]")
 _CONTEXT = 12  # characters: the longest of `after`, with a stroke on each letter
 
 
-def _pattern(rule: Abbreviation) -> re.Pattern[str]:
+def _pattern(rule: Abbreviation) -> Pattern:
     letters = "".join(f"{letter}{STROKE}?+" for letter in rule.short)
-    return re.compile(letters + (f"(?![{LETTER_CLASS}])" if rule.ends_word else ""))
+    return Pattern(letters + (f"(?![{LETTER_CLASS}])" if rule.ends_word else ""))
 
 
 _RULES = [(rule, _pattern(rule)) for rule in ABBREVIATIONS]

@@ -5,6 +5,8 @@ Names that end in `_CLASS` are the inside of a regular expression's `[...]`.
 
 import re
 
+from coptic_serve.text.patterns import Pattern
+
 LETTERS = "ⲁⲃⲅⲇⲉⲋⲍⲏⲑⲓⲕⲗⲙⲛⲝⲟⲡⲣⲥⲧⲩⲫⲭⲯⲱϣϥϧϩϫϭϯ"
 TRANSLITERATED = "αβγδεϛζηθικλμνξοπρστυφχψωsfkhjct"
 
@@ -50,8 +52,8 @@ INVISIBLE_CLASS = "\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\uf
 LETTER_CLASS = "\u03e2-\u03ef\u2c80-\u2cb9\u2cbc-\u2ce7\u2ce9-\u2cee\u2cf2\u2cf3"
 
 _TO_GREEK = str.maketrans(LETTERS, TRANSLITERATED)
-_NOT_LETTERS = re.compile(f"[^{LETTERS}]+")
-_COPTIC_LETTER = re.compile(f"[{LETTER_CLASS}]")
+_NOT_LETTERS = Pattern(f"[^{LETTERS}]+")
+_COPTIC_LETTER = Pattern(f"[{LETTER_CLASS}]")
 
 
 def transliterate(text: str) -> str:

@@ -5,6 +5,8 @@ Every pattern is bounded or possessive, so a search takes linear time.
 
 import re
 
+from coptic_serve.text.patterns import Pattern
+
 from coptic_serve.text import alphabet as abc
 
 GAP_SIGN = "[…]"
@@ -23,7 +25,7 @@ _TENS = _digit("ⲓⲕⲗⲙⲛⲝⲟⲡϥ")
 NUMERAL = f"(?:{_digit('ⲣⲥⲧ')}{_TENS}?{_UNITS}?|{_TENS}{_UNITS}?|{_UNITS})"
 
 # Notes interrupt a sentence, or even a word, without ending it.
-NOTE = re.compile(
+NOTE = Pattern(
     r"\(\d{1,4}[a-z]?/\d{1,4}\)"  # page and line: (6/12)
     r"|[\[(](?:[Ff]ol|[Pp]age|[Pp]|[Cc]ol)\.? ?\d[^\])\n]{0,40}[\])]"  # [Fol. 27b ⲛ̅ⲇ̅]
     rf"|Fol\. ?\d{{1,4}} ?[ab]?(?: col\. ?\d)?(?: {NUMERAL}(?!{_IN_WORD})(?= *$))?"
@@ -32,22 +34,22 @@ NOTE = re.compile(
 )
 
 # What the scribe struck out, or the editor calls superfluous.
-DELETION = re.compile(r"⟦[^⟦⟧\n]{0,200}⟧|〚[^〚〛\n]{0,200}〛|\{[^{}\nA-Za-z]{0,200}\}")
+DELETION = Pattern(r"⟦[^⟦⟧\n]{0,200}⟧|〚[^〚〛\n]{0,200}〛|\{[^{}\nA-Za-z]{0,200}\}")
 
-GAP = re.compile(
+GAP = Pattern(
     r"\[(?:[ .…\-–—_?\u0323]{1,200}|(?:ca?\.|±|\+-|[.\- ]{1,8}) ?\d{1,3}[ .\-]{0,8})\]"
     r"|\[?(?:\.\u0323|\.\u0323?\.|\. \. \.|…)(?:[.…\u0323]| \.)*+\]?"
     rf"|\[\.(?={_L})|\.\](?<={_IN_WORD}\.\])(?={_L})"
 )
 
 # A name to be filled in, "three times", and a number in brackets, which is no gap.
-PLACEHOLDER = re.compile(rf"\((?:\.{{2,8}}|…|{NUMERAL})\)")
+PLACEHOLDER = Pattern(rf"\((?:\.{{2,8}}|…|{NUMERAL})\)")
 
 # At the start of a line or a sentence, or between two verses that run on.
-VERSE_NUMBER = re.compile(
+VERSE_NUMBER = Pattern(
     rf"(?:^|(?<=\n)|(?<=[{re.escape(abc.PUNCTUATION)}+] )|(?<=^ )){NUMERAL}(?:[.)](?!\.)|(?=\s*+$))"
     rf"|(?<={_IN_WORD} ){NUMERAL}\.(?= [{abc.LETTERS.upper()}][{abc.MARK_CLASS}]?[{abc.LETTERS}])"
 )
 
 # Seasonal wordings of a hymn: (ⲁⲕⲧⲱⲛⲕ/ⲁⲕⲓ̀).
-ALTERNATIVES = re.compile(rf"\((?:{_IN_WORD}| ){{2,80}}+(?:/(?:{_IN_WORD}| ){{2,80}}+){{1,5}}\)")
+ALTERNATIVES = Pattern(rf"\((?:{_IN_WORD}| ){{2,80}}+(?:/(?:{_IN_WORD}| ){{2,80}}+){{1,5}}\)")

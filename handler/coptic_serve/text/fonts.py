@@ -4,6 +4,8 @@ Each conversion keeps the length of the text, so offsets in the result are offse
 """
 
 import re
+
+from coptic_serve.text.patterns import Pattern
 import unicodedata
 from typing import Literal
 
@@ -50,16 +52,16 @@ _FROM_LOOK_ALIKE = str.maketrans(LOOK_ALIKES)
 
 _GREEK_CLASS = "".join(GREEK_LETTERS)
 _ALIKE_CLASS = "".join(LOOK_ALIKES)
-_SUSPECT = re.compile(f"[{_GREEK_CLASS}{_ALIKE_CLASS}]")
-_WORD = re.compile(rf"(?:[^\W\d_]|[{MARK_CLASS}\[\]])+")
-_COPTIC = re.compile(f"[{LETTER_CLASS}]")
-_DEMOTIC = re.compile("[\u03e2-\u03ef]")
-_COPTIC_BLOCK = re.compile("[\u2c80-\u2cb1]")
-_LATIN_RUN = re.compile("[A-Za-zÀ-ÿЀ-џ]+")
-_OTHER_LATIN = re.compile("[abdegil-ru-zA-Z]")
-_MARKS_FIRST = re.compile(r"([`=]{1,2})([^\s`=])")
+_SUSPECT = Pattern(f"[{_GREEK_CLASS}{_ALIKE_CLASS}]")
+_WORD = Pattern(rf"(?:[^\W\d_]|[{MARK_CLASS}\[\]])+")
+_COPTIC = Pattern(f"[{LETTER_CLASS}]")
+_DEMOTIC = Pattern("[\u03e2-\u03ef]")
+_COPTIC_BLOCK = Pattern("[\u2c80-\u2cb1]")
+_LATIN_RUN = Pattern("[A-Za-zÀ-ÿЀ-џ]+")
+_OTHER_LATIN = Pattern("[abdegil-ru-zA-Z]")
+_MARKS_FIRST = Pattern(r"([`=]{1,2})([^\s`=])")
 # Some digital Bibles have a Latin x where the print has a staurogram.
-_X_FOR_CROSS = re.compile("(?<=ⲥ)(\u0305?)x(?=\u0305?[ⲟⲱ])")
+_X_FOR_CROSS = Pattern("(?<=ⲥ)(\u0305?)x(?=\u0305?[ⲟⲱ])")
 
 
 def _mend_word(found: re.Match[str]) -> str:

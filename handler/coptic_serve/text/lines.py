@@ -1,23 +1,25 @@
 """Lines as a reader takes them: a broken word made whole, or a printed paragraph joined."""
 
 import re
+
+from coptic_serve.text.patterns import Pattern
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from coptic_serve.text import alphabet as abc
 from coptic_serve.text import apparatus
 
-LINE_BREAK = re.compile("\r\n|[\n\r\v\f\x85\u2028\u2029]")
+LINE_BREAK = Pattern("\r\n|[\n\r\v\f\x85\u2028\u2029]")
 
 _IN_WORD = f"{abc.LETTER_CLASS}{abc.MARK_CLASS}{abc.APOSTROPHES}\u2cef\\[\\]"
 _HYPHENS = abc.HYPHENS + "\u00ad"
-_BROKEN = re.compile(f"[{_IN_WORD}][{re.escape(_HYPHENS)}]$")
-_REST_OF_WORD = re.compile(
+_BROKEN = Pattern(f"[{_IN_WORD}][{re.escape(_HYPHENS)}]$")
+_REST_OF_WORD = Pattern(
     rf"\s*+(\[?[{abc.LETTER_CLASS}][{_IN_WORD}{abc.INVISIBLE_CLASS}|]*+"
     rf"[{re.escape(_HYPHENS)}]?(?: ?[{re.escape(abc.PUNCTUATION)}](?!\.))?)"
 )
-_BARE_NUMBER = re.compile(r"\s*\d{1,4}\s*")
-_LATIN_WORD = re.compile(rf"(?![{abc.LETTER_CLASS}])[^\W\d_]")
+_BARE_NUMBER = Pattern(r"\s*\d{1,4}\s*")
+_FOREIGN_WORD = Pattern(r"[^\W\d_]{3}")
 
 
 @dataclass(slots=True)
@@ -35,8 +37,8 @@ class Line:
         return min(self.start + start, self.end), min(self.start + end, self.end)
 
     @property
-    def has_coptic_or_no_words(self) -> bool:
-        return abc.has_coptic(self.text) or not _LATIN_WORD.search(self.text)
+    def is_foreign(self) -> bool:
+        return not abc.has_coptic(self.text) and bool(_FOREIGN_WORD.search(self.text))
 
 
 def is_furniture(line: str) -> bool:

@@ -2,6 +2,8 @@
 
 import re
 
+from coptic_serve.text.patterns import Pattern
+
 from coptic_serve.text import alphabet as abc
 from coptic_serve.text import apparatus
 from coptic_serve.text.fonts import Font
@@ -11,7 +13,7 @@ from coptic_serve.text.segment import Piece, segment
 # Dropping one thing can uncover another, as in "(sic(sic))". Real text needs a single pass.
 _MOST_PASSES = 8
 
-_FURNITURE = re.compile(
+_FURNITURE = Pattern(
     f"{apparatus.NOTE.pattern}|{apparatus.DELETION.pattern}|\\({apparatus.NUMERAL}\\)"
     f"|{apparatus.NUMERAL}[.)]?|[{re.escape(abc.ORNAMENTS)}]"
 )

@@ -9,12 +9,10 @@ from coptic_serve.text import alphabet as abc
 from coptic_serve.text import apparatus
 from coptic_serve.text.fonts import Font, to_unicode
 from coptic_serve.text.lines import Line, read_lines
-from coptic_serve.text.spelling import normal_spelling
+from coptic_serve.text.patterns import Pattern
+from coptic_serve.text.sentences import LONGEST_SENTENCE, sentences
 
 Kind = Literal["coptic", "carried", "gap"]
-
-# A raised dot ends a sentence only with this many characters on each side of it (docs/input.md).
-SHORTEST_CLAUSE = 60
 
 # Same-length stand-ins, which keep offsets true while a pattern's find is out of the way.
 _NOTE, _DELETED, _BREAK, _GAP = "\u2063", "\u2064", "\x00", "\x01"
@@ -27,20 +25,15 @@ _INSIDE = (
 )
 _STRAY_LATIN = rf"(?<=[{abc.LETTER_CLASS}{abc.MARK_CLASS}])[A-Za-z]{{1,2}}(?={_L})"
 _STAUROGRAM = f"(?<=[ⲥⲤ{abc.STROKE_CLASS}])⳨(?=[{abc.LETTER_CLASS}{abc.STROKE_CLASS}])"
-_COPTIC_STRETCH = re.compile(
+_COPTIC_STRETCH = Pattern(
     rf"(?:\]-|[{_OPENING}{_DELETED}]){{0,8}}{_L}(?:[{_INSIDE}]++|{_STRAY_LATIN}|{_STAUROGRAM})*+"
 )
-_NOT_AN_ENDING = abc.OPENERS + _NOTE
-_CLOSING = re.escape(abc.PUNCTUATION + abc.CLOSERS)
-_PAUSE = re.compile(
-    rf"[{re.escape(abc.SENTENCE_ENDS + abc.RAISED_DOTS)}](?:[{_CLOSING}”»\"]|\s[{_CLOSING}])*+"
-)
-_SENTENCE_END = re.compile(f"[{re.escape(abc.SENTENCE_ENDS)}]")
-_BETWEEN = re.compile(rf"{_GAP}+|[^\s{_GAP}](?:[^{_GAP}]*[^\s{_GAP}])?")
-_PLAIN = re.compile(
-    rf"[{abc.LETTER_CLASS}][{abc.LETTER_CLASS}\u0300 ,:;·]*+(?:\. ?{_L}{{2}}[{abc.LETTER_CLASS}\u0300 ,:;·]*+)*+\.?"
-)
-_VISIBLE = re.compile(rf"[^\s{abc.INVISIBLE_CLASS}]")
+_NOT_AN_ENDING = abc.OPENERS.replace("\\", "") + _NOTE
+_BETWEEN = Pattern(rf"{_GAP}+|[^\s{_GAP}](?:[^{_GAP}]*[^\s{_GAP}])?")
+# Most lines are only words and pauses, and need no search for apparatus.
+_PLAIN = Pattern(rf"(?:[{abc.LETTERS.replace('ⲋ', '')}][\u0300 ,:;·]*+(?:\.(?: +|$))?)++")
+_VISIBLE = Pattern(rf"[^\s{abc.INVISIBLE_CLASS}]")
+_NOTES = Pattern(f"{_NOTE}+")
 
 
 @dataclass(slots=True)
@@ -53,15 +46,16 @@ class Piece:
     text: str  # as written, in Unicode Coptic
     normal: str = ""
     notes: tuple[str, ...] = ()  # found inside the sentence, and so to follow its English
-    deleted: bool = False
+    deleted: bool = False  # did it hold letters that were struck out?
+    forced: bool = False  # was it cut off where the text has no pause?
 
 
-def _blank(pattern: re.Pattern[str], stand_in: str, text: str) -> str:
+def _blank(pattern: Pattern, stand_in: str, text: str) -> str:
     return pattern.sub(lambda found: stand_in * len(found[0]), text)
 
 
 def _mask(line: str) -> str:
-    line = line.replace(_GAP, _BREAK)
+    line = line.replace(_GAP, _BREAK).replace(_NOTE, "\u200b").replace(_DELETED, "\u200b")
     line = _blank(apparatus.NOTE, _NOTE, line)
     line = _blank(apparatus.DELETION, _DELETED, line)
     line = _blank(apparatus.PLACEHOLDER, _BREAK, line)
@@ -70,58 +64,49 @@ def _mask(line: str) -> str:
     return _blank(apparatus.GAP, _GAP, line)
 
 
-def _sentences(masked: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """Offsets of the sentences in one unbroken stretch of Coptic."""
-    pauses = list(_PAUSE.finditer(masked, start, end))
-    full_stops = iter([p.end() for p in pauses if _SENTENCE_END.search(p[0])] + [end])
-    stop = next(full_stops, end)
-    for pause in pauses:
-        cut = pause.end()
-        if cut == stop or min(cut - start, stop - cut) >= SHORTEST_CLAUSE:
-            yield start, cut
-            start = cut
-        if cut == stop:
-            stop = next(full_stops, end)
-    yield start, end
-
-
-def _coptic_spans(masked: str) -> Iterator[tuple[int, int]]:
-    for stretch in _COPTIC_STRETCH.finditer(masked):
-        for start, end in _sentences(masked, *stretch.span()):
-            while start < end and (masked[start].isspace() or masked[start] == _NOTE):
-                start += 1
-            while start < end and (masked[end - 1].isspace() or masked[end - 1] in _NOT_AN_ENDING):
-                end -= 1
-            if abc.has_coptic(masked[start:end]):
-                yield start, end
-
-
 def _between(line: Line, masked: str, start: int, end: int) -> Iterator[Piece]:
+    if start == end or masked[start:end].isspace():
+        return
     for found in _BETWEEN.finditer(masked, start, end):
         text = line.text[found.start() : found.end()]
         if _VISIBLE.search(text):
-            is_gap = found[0][0] == _GAP and line.has_coptic_or_no_words
-            yield Piece("gap" if is_gap else "carried", *line.offsets(*found.span()), text)
+            kind: Kind = "gap" if found[0][0] == _GAP else "carried"
+            yield Piece(kind, *line.offsets(*found.span()), text)
 
 
-def _cut(line: Line) -> list[Piece]:
-    masked = line.text if _PLAIN.fullmatch(line.text) else _mask(line.text)
+def _trimmed(masked: str, start: int, end: int) -> tuple[int, int]:
+    while start < end and (masked[start].isspace() or masked[start] == _NOTE):
+        start += 1
+    while start < end and (masked[end - 1].isspace() or masked[end - 1] in _NOT_AN_ENDING):
+        end -= 1
+    return start, end
+
+
+def _cut(line: Line, longest: int) -> list[Piece]:
+    if _PLAIN.fullmatch(line.text):
+        masked, stretches = line.text, [(0, len(line.text))]
+    else:
+        masked = line.text.replace(_GAP, _BREAK) if line.is_foreign else _mask(line.text)
+        stretches = [_trimmed(masked, *found.span()) for found in _COPTIC_STRETCH.finditer(masked)]
     pieces: list[Piece] = []
     done = 0
-    for start, end in _coptic_spans(masked):
+    for sentence in (part for span in stretches for part in sentences(masked, *span, longest)):
+        if not abc.has_coptic(sentence.normal):
+            continue
+        start, end = _trimmed(masked, sentence.start, sentence.end)
         pieces += _between(line, masked, done, start)
         text, kept = line.text[start:end], masked[start:end]
-        notes = tuple(text[m.start() : m.end()] for m in re.finditer(f"{_NOTE}+", kept))
+        notes = tuple(text[m.start() : m.end()] for m in _NOTES.finditer(kept)) if _NOTE in kept else ()
         span = line.offsets(start, end)
-        pieces.append(Piece("coptic", *span, text, normal_spelling(kept), notes, _DELETED in kept))
+        pieces.append(Piece("coptic", *span, text, sentence.normal, notes, _DELETED in kept, sentence.forced))
         done = end
     pieces += _between(line, masked, done, len(masked))
     return pieces
 
 
 def segment(
-    text: str, font: Font = "unicode", join_lines: bool = False
+    text: str, font: Font = "unicode", join_lines: bool = False, longest: int = LONGEST_SENTENCE
 ) -> Iterator[tuple[Line, list[Piece]]]:
     """Each line of the text with its pieces, which hold all that is visible in it, in order."""
     for line in read_lines(to_unicode(text, font), join_lines):
-        yield line, _cut(line)
+        yield line, _cut(line, longest)

@@ -2,6 +2,8 @@
 
 import re
 
+from coptic_serve.text.patterns import Pattern
+
 from coptic_serve.text import abbreviations
 from coptic_serve.text import alphabet as abc
 
@@ -27,9 +29,9 @@ RULES = (
     ("⳨", "ⲧⲁⲩⲣ"),
 )
 
-_RULES = [(re.compile(pattern), replacement) for pattern, replacement in RULES]
-_FOLDED = re.compile(f"[{''.join(_FOLDS)}]")
-_NEEDS_RULES = re.compile(f"[^{abc.LETTERS} .,:;·]")
+_RULES = [(Pattern(pattern), replacement) for pattern, replacement in RULES]
+_FOLDED = Pattern(f"[{''.join(_FOLDS)}]")
+_NEEDS_RULES = Pattern(f"[^{abc.LETTERS} .,:;·]")
 
 
 def normal_spelling(coptic: str) -> str:

@@ -1,0 +1,66 @@
+"""The library on a GPU in each precision, beside the reference's steps. Needs no Java.
+
+    python -m benchmarks.gpu PAIRS.tsv MANY.tsv
+
+Quality and latency are measured on PAIRS, and throughput on the distinct sentences of MANY.
+"""
+
+import csv
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import sacrebleu
+
+from benchmarks.reference import Reference
+from coptic_serve.settings import shipped
+from coptic_serve.text.alphabet import bare_words
+from coptic_serve.text.normal import normalize
+from coptic_serve.translator import Translator
+
+Translate = Callable[[list[str]], list[str]]
+
+
+def _rows(path: str) -> list[dict[str, str]]:
+    with Path(path).open(encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def _seconds(translate: Translate, texts: list[str]) -> float:
+    start = time.perf_counter()
+    translate(texts)
+    return time.perf_counter() - start
+
+
+def _report(name: str, translate: Translate, pairs: list[dict[str, str]], many: list[str]) -> None:
+    texts = [pair["coptic"] for pair in pairs]
+    score = sacrebleu.corpus_chrf(translate(texts), [[p["english"] for p in pairs]], word_order=2)
+    latency = statistics.median(_seconds(translate, [text]) for text in texts[::15])
+    rates = sorted(len(many) / _seconds(translate, many) for _ in range(3))
+    print(f"| {name} | {rates[1]:.0f} ({rates[0]:.0f} to {rates[2]:.0f}) | {latency * 1000:.0f} | {score.score:.1f} |", flush=True)
+
+
+def _ours(translator: Translator) -> Translate:
+    return lambda texts: [t.translation for t in translator.translate(texts, overflow="split")]
+
+
+def main(pairs_file: str, many_file: str) -> None:
+    pairs, many = _rows(pairs_file), list(dict.fromkeys(row["coptic"] for row in _rows(many_file)))[:3000]
+    print("| contender | sentences a second | one sentence, ms | chrF++ |\n|---|--:|--:|--:|")
+    for precision in ("float16", "int8_float16", "bfloat16", "float32"):
+        translator = Translator(device="cuda", compute_type=precision, cache_size=0)
+        _report(f"ours, {precision}", _ours(translator), pairs, many)
+    reference = Reference(shipped("training/checkpoint"), "з", {"length_penalty": translator.defaults.length_penalty})
+
+    def by_reference(texts: list[str]) -> list[str]:
+        clean = [bare_words(normalize(text)) for text in texts]
+        batches = (reference.translate(clean[i : i + 128]) for i in range(0, len(clean), 128))
+        return [answer["translation"] for batch in batches for answer in batch]
+
+    _report("the reference's steps, batches of 128", by_reference, pairs, many[:384])
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

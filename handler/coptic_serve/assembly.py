@@ -1,0 +1,137 @@
+"""From the model's hypotheses to a translation: everything that happens after the model."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from coptic_serve import confidence
+from coptic_serve.engine.decoding import Hypothesis
+from coptic_serve.planning import Plan, Sentence
+from coptic_serve.results import Alternative, Notice, Segment, Translation, lowest
+from coptic_serve.text import alphabet as abc
+from coptic_serve.text.apparatus import GAP_SIGN, NOTE
+from coptic_serve.text.patterns import Pattern
+from coptic_serve.text.segment import Piece
+
+_NOT_ENGLISH = Pattern(r"\w*[\u0370-\u04ff\u1f00-\u1fff⁇]\w*|</?(?:unk|pad|term|means|unused\d+)>")
+_LOOP = Pattern(r"\b(\w.{0,60}?)(?:\W{1,3}\1\b){2}|(\w{1,6}?)\2{4}")
+_COPTIC_REPEAT = Pattern(r"(.{2,60}?).{0,4}\1.{0,4}\1")
+_FOREIGN_WORD = Pattern(rf"(?![{abc.LETTER_CLASS}])[^\W\d_]")
+# Words that lose their capital when a sentence goes on after a number or a gap.
+_GOES_ON = Pattern(r"(?:And|The|An?|Of|In|To|For|But|With|That|Who|Which|He|She|It|They|We|You)\b")
+
+
+def _loops(english: str, coptic: str) -> bool:
+    words = english.lower().split()
+    # The costly search runs only on English that could be a loop.
+    suspect = len(words) - len(set(words)) > 1 or any(len(word) > 18 for word in words)
+    return bool(suspect and _LOOP.search(english.lower()) and not _COPTIC_REPEAT.search(coptic.replace(" ", "")))
+
+
+def _sentence(
+    segment: Segment, sentence: Sentence, found: list[Hypothesis], wanted: int, weights: Mapping[str, float]
+) -> None:
+    if sentence.terms:
+        found = sorted(found, key=lambda h: -sum(term.used_in(h.text) for term in sentence.terms))
+    best, warnings = found[0], segment.warnings
+    english, unreadable = (best.text, 0) if best.text.isascii() and "<" not in best.text else _NOT_ENGLISH.subn("[?]", best.text)
+    warnings += sentence.warnings
+    if unreadable or not english:
+        warnings.append(Notice.of("unreadable_output"))
+    if not best.finished:
+        warnings.append(Notice.of("truncated"))
+    if _loops(english, sentence.words):
+        warnings.append(Notice.of("repetition"))
+    warnings += (
+        Notice.of("glossary_unused", f"{term.coptic}: {term.english}")
+        for term in sentence.terms
+        if not term.used_in(english)
+    )
+    segment.translation, segment.dialect = english or "[?]", sentence.dialect
+    if weights:
+        found_features = confidence.features(sentence.words, sentence.tokens, best)
+        segment.confidence = confidence.rate(weights, found_features, warnings)
+    if wanted > 1:
+        segment.alternatives = [Alternative(_NOT_ENGLISH.sub("[?]", h.text), round(h.score, 4)) for h in found[:wanted]]
+
+
+def _in_context(english: str, pieces: list[Piece], at: int) -> str:
+    """The model writes whole sentences, but a piece may be part of one."""
+    piece = pieces[at]
+    if at + 1 < len(pieces) and piece.normal[-1].isalpha():
+        english = english.removesuffix(".")
+    if at > 1 and pieces[at - 2].normal[-1:].isalpha() and not pieces[at - 1].text.endswith(".") and _GOES_ON.match(english):
+        english = english[0].lower() + english[1:]
+    return " ".join((english, *piece.notes))
+
+
+def _line_segments(
+    plan: Plan, pieces: list[Piece], outcomes: Iterator[tuple[Sentence, list[Hypothesis]]], weights: Mapping[str, float]
+) -> Iterator[Segment]:
+    for at, piece in enumerate(pieces):
+        source = plan.text[piece.start : piece.end]
+        english = " ".join(piece.text.split()) if "\n" in piece.text else piece.text
+        segment = Segment(piece.kind, piece.start, piece.end, source, piece.normal, english)
+        if any(near.kind == "gap" for near in pieces[max(0, at - 1) : at + 2]):
+            segment.warnings.append(Notice.of("gap"))
+        if piece.kind == "gap":
+            segment.normal = segment.translation = GAP_SIGN
+        elif piece.kind == "coptic":
+            _sentence(segment, *next(outcomes), plan.options.num_return_sequences, weights)
+            segment.translation = _in_context(segment.translation, pieces, at)
+            segment.alternatives = [
+                Alternative(_in_context(other.translation, pieces, at), other.score) for other in segment.alternatives
+            ]
+        elif _FOREIGN_WORD.search(NOTE.sub("", piece.text)):
+            segment.warnings.append(Notice.of("not_coptic"))
+        yield segment
+
+
+def _joined(segments: list[Segment], rank: int) -> str:
+    parts: list[str] = []
+    for segment in segments:
+        candidates = segment.alternatives
+        text = candidates[min(rank, len(candidates) - 1)].translation if rank and candidates else segment.translation
+        tight = not parts or parts[-1][-1:] in "([/" or text[0] in ")]/.,;:"
+        parts.append(text if tight else " " + text)
+    return "".join(parts)
+
+
+def summarize(english: str, segments: list[Segment]) -> Translation:
+    """A translation, with what its segments say about it."""
+    warnings = list(dict.fromkeys(warning for segment in segments for warning in segment.warnings))
+    dialects = Counter(segment.dialect for segment in segments if segment.dialect)
+    truncated = any(warning.code == "truncated" for warning in warnings)
+    dialect = max(dialects, key=dialects.__getitem__, default=None)
+    return Translation(english, dialect, lowest(segments), truncated, warnings, [], segments)
+
+
+def assemble_lines(plan: Plan, hypotheses: list[list[Hypothesis]], weights: Mapping[str, float]) -> list[Translation]:
+    """A translation for each line of the plan, without its line break."""
+    outcomes = zip(plan.sentences, hypotheses, strict=True)
+    lines = []
+    for line, pieces in plan.lines:
+        segments = list(_line_segments(plan, pieces, outcomes, weights))
+        untouched = not line.moved and all(piece.kind == "carried" for piece in pieces)
+        translation = summarize(line.text if untouched else _joined(segments, 0), segments)
+        if line.moved:
+            rest = plan.text[line.start : line.start + line.moved]
+            start = line.start + len(rest) - len(rest.lstrip())
+            translation.segments = [Segment("moved", start, line.start + line.moved, rest.lstrip(), "", ""), *segments]
+        for rank in range(max((len(segment.alternatives) for segment in segments), default=0)):
+            scores = [s.alternatives[min(rank, len(s.alternatives) - 1)].score for s in segments if s.alternatives]
+            translation.alternatives.append(Alternative(_joined(segments, rank), round(sum(scores) / len(scores), 4)))
+        lines.append(translation)
+    return lines
+
+
+def join_lines(lines: list[Translation], endings: list[str]) -> Translation:
+    if endings == [""]:
+        return lines[0]
+    english = "".join(line.translation + ending for line, ending in zip(lines, endings, strict=True))
+    whole = summarize(english, [segment for line in lines for segment in line.segments])
+    for rank in range(max(len(line.alternatives) for line in lines)):
+        picks = [line.alternatives[min(rank, len(line.alternatives) - 1)] if line.alternatives else None for line in lines]
+        text = "".join((pick or line).translation + end for pick, line, end in zip(picks, lines, endings, strict=True))
+        scores = [pick.score for pick in picks if pick]
+        whole.alternatives.append(Alternative(text, round(sum(scores) / len(scores), 4)))
+    return whole

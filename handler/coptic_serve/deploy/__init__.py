@@ -1,0 +1,1 @@
+"""Convert a checkpoint, build the archive, and start and stop TorchServe."""
