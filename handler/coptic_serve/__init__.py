@@ -4,7 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from coptic_serve.documents.files import read_document, translate_file
+    from coptic_serve.documents.files import read_document
+    from coptic_serve.documents.pipeline import translate_file
     from coptic_serve.errors import CopticServeError, MaxTokenLengthError
     from coptic_serve.options import Options, Settings
     from coptic_serve.results import Segment, Translation
@@ -19,7 +20,7 @@ __all__ = [
 ]  # fmt: skip
 
 # Imported on first use, so that reading text or training needs no CTranslate2.
-_MODULES = ("errors", "options", "results", "text.alphabet", "text.normal", "translator", "documents.files")
+_MODULES = ("errors", "options", "results", "text.alphabet", "text.normal", "translator", "documents.files", "documents.pipeline")
 
 
 def __getattr__(name: str) -> Any:

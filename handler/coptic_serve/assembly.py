@@ -8,7 +8,7 @@ from coptic_serve.engine.decoding import Hypothesis
 from coptic_serve.planning import Plan, Sentence
 from coptic_serve.results import Alternative, Notice, Segment, Translation, lowest
 from coptic_serve.text import alphabet as abc
-from coptic_serve.text.apparatus import GAP_SIGN, NOTE
+from coptic_serve.text.apparatus import GAP_SIGN, NOTE, VERSE_NUMBER
 from coptic_serve.text.patterns import Pattern
 from coptic_serve.text.segment import Piece
 
@@ -54,12 +54,20 @@ def _sentence(
         segment.alternatives = [Alternative(_NOT_ENGLISH.sub("[?]", h.text), round(h.score, 4)) for h in found[:wanted]]
 
 
+def _interrupted(pieces: list[Piece], at: int) -> bool:
+    """Does a number, a gap or the like stand in the middle of this piece's sentence?"""
+    if at + 1 == len(pieces) or not pieces[at].normal[-1:].isalpha():
+        return False
+    following = pieces[at + 1].text
+    return not (following[0] in abc.ORNAMENTS or NOTE.match(following) or VERSE_NUMBER.match(following))
+
+
 def _in_context(english: str, pieces: list[Piece], at: int) -> str:
     """The model writes whole sentences, but a piece may be part of one."""
     piece = pieces[at]
-    if at + 1 < len(pieces) and piece.normal[-1].isalpha():
+    if _interrupted(pieces, at):
         english = english.removesuffix(".")
-    if at > 1 and pieces[at - 2].normal[-1:].isalpha() and not pieces[at - 1].text.endswith(".") and _GOES_ON.match(english):
+    if at > 1 and _interrupted(pieces, at - 2) and pieces[at - 1].kind != "coptic" and _GOES_ON.match(english):
         english = english[0].lower() + english[1:]
     return " ".join((english, *piece.notes))
 
@@ -116,7 +124,9 @@ def assemble_lines(plan: Plan, hypotheses: list[list[Hypothesis]], weights: Mapp
         if line.moved:
             rest = plan.text[line.start : line.start + line.moved]
             start = line.start + len(rest) - len(rest.lstrip())
-            translation.segments = [Segment("moved", start, line.start + line.moved, rest.lstrip(), "", ""), *segments]
+            moved = Segment("moved", start, line.start + line.moved, rest.lstrip(), "", "")
+            moved.warnings.append(Notice.of("printed_lines"))
+            translation = summarize(translation.translation, [moved, *segments])
         for rank in range(max((len(segment.alternatives) for segment in segments), default=0)):
             scores = [s.alternatives[min(rank, len(s.alternatives) - 1)].score for s in segments if s.alternatives]
             translation.alternatives.append(Alternative(_joined(segments, rank), round(sum(scores) / len(scores), 4)))

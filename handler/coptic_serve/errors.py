@@ -44,10 +44,14 @@ class LimitError(CopticServeError, ValueError):
     code = 413
 
     @classmethod
+    def over(cls, name: str, found: str, limit: float, what: str) -> "LimitError":
+        message = f"Over the limit {name}: {found} {what}, where at most {limit:,} are taken."
+        return cls(f"{message} Send less at a time.", limit_name=name, limit=limit)
+
+    @classmethod
     def check(cls, name: str, found: int, limit: int, what: str) -> None:
         if found > limit:
-            message = f"Over the limit {name}: {found:,} {what}, where at most {limit:,} are taken."
-            raise cls(f"{message} Send less at a time.", limit_name=name, limit=limit)
+            raise cls.over(name, f"{found:,}", limit, what)
 
 
 class NotFoundError(CopticServeError):

@@ -1,11 +1,12 @@
 """From a text and its options to the engine's jobs: everything that happens before the model."""
 
+import sys
 from dataclasses import dataclass, field
 
 from coptic_serve.engine.decoding import Job, Search, Tokens
 from coptic_serve.engine.folder import ModelFolder
 from coptic_serve.engine.manifest import HINT_MARKERS
-from coptic_serve.errors import CopticServeError, InputError, MaxTokenLengthError, NoCopticError, OptionError
+from coptic_serve.errors import CopticServeError, InputError, LimitError, MaxTokenLengthError, NoCopticError, OptionError
 from coptic_serve.options import Dialect, Options
 from coptic_serve.results import Notice
 from coptic_serve.text.alphabet import bare_words, has_coptic, transliterate
@@ -96,18 +97,18 @@ class Planner:
         top_k = options.top_k if options.top_k < len(self._folder.target_pieces) else 0
         return search._replace(sampling_topk=top_k, sampling_topp=options.top_p, sampling_temperature=options.temperature)
 
-    def attempt(self, text: str) -> Plan | CopticServeError:
+    def attempt(self, text: str, most_segments: int = sys.maxsize) -> Plan | CopticServeError:
         """The plan, or the error, so that one bad text does not stop the others."""
         try:
-            return self.plan(text)
+            return self.plan(text, most_segments)
         except CopticServeError as error:
             return error
 
-    def plan(self, text: str) -> Plan:
+    def plan(self, text: str, most_segments: int = sys.maxsize) -> Plan:
         """Plan a whole text. Raises if it is empty, has no Coptic, or is too long to take."""
         if not isinstance(text, str):
             raise InputError(f"A text must be a string, not {type(text).__name__}.")
-        plan = self.plan_part(text)
+        plan = self.plan_part(text, most_segments=most_segments)
         if not any(pieces for _, pieces in plan.lines):
             raise InputError("The text is empty.")
         if not plan.sentences and lacks_coptic(text):
@@ -118,7 +119,7 @@ class Planner:
             raise MaxTokenLengthError("Max token length exceeded", tokens=count, limit=limit, hint=hint)
         return plan
 
-    def plan_part(self, text: str, dialect_context: float = 0.0) -> Plan:
+    def plan_part(self, text: str, dialect_context: float = 0.0, most_segments: int = sys.maxsize) -> Plan:
         """Plan some lines of a longer text."""
         try:
             text.encode()
@@ -126,6 +127,7 @@ class Planner:
             raise InputError(f"The text has a lone surrogate at character {error.start}.") from None
         options = self.options
         plan = Plan(text, options, list(segment(text, options.font, options.join_lines, self._longest)))
+        LimitError.check("max_segments", sum(len(pieces) for _, pieces in plan.lines), most_segments, "segments")
         pieces = [piece for _, pieces in plan.lines for piece in pieces if piece.kind == "coptic"]
         words = [bare_words(piece.normal) for piece in pieces]
         if options.dialect == "auto":

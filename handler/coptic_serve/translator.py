@@ -21,6 +21,7 @@ class Future:
 
     def __init__(self, plan: Plan | CopticServeError, pendings: list[Pending], weights: dict[str, float]) -> None:
         self._plan, self.pendings, self._weights = plan, pendings, weights
+        self.answered: Translation | None = None
 
     def done(self) -> bool:
         return all(pending.done() for pending in self.pendings)
@@ -36,7 +37,9 @@ class Future:
 
     def result(self) -> Translation:
         """Wait, and return the translation."""
-        return join_lines(self.lines(), [line.ending for line, _ in self._planned().lines])
+        if self.answered is None:
+            self.answered = join_lines(self.lines(), [line.ending for line, _ in self._planned().lines])
+        return self.answered
 
 
 class Translator:

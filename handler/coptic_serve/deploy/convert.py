@@ -79,8 +79,14 @@ def _write(model: Any, tokenizer: Any, checkpoint: Path, folder: Path, quantizat
         raise SetupError(f"{checkpoint}: CTranslate2 cannot convert it: {error}") from None
 
 
+def require_new_folder(out: Path) -> None:
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise SetupError(f"{out}: it exists, and will not be replaced. Name a new folder.")
+
+
 def convert(checkpoint: Path, out: Path, quantization: str = "int8") -> None:
     """Write the new folder `out`, whole or not at all."""
+    require_new_folder(out)
     model, tokenizer = load_checkpoint(checkpoint)
     if model.config.model_type == "marian":
         _check_marian(checkpoint, model)

@@ -42,6 +42,11 @@ class Job(NamedTuple):
     source: Tokens
     search: Search
     prefix: Tokens = ()
+    fresh: bool = False  # decode it even if the same job was done before
+
+    @property
+    def repeatable(self) -> bool:
+        return self.search.sampling_topk == 1 and not self.fresh
 
 
 class Hypothesis(NamedTuple):
@@ -101,9 +106,8 @@ class Engine:
         waiting: dict[tuple[Search, bool], list[Pending]] = defaultdict(list)
         pendings = []
         for job in jobs:
-            sampled = job.search.sampling_topk != 1
-            if sampled or (pending := shared.get(job)) is None:
-                pending = shared[job] = Pending(self, job, None if sampled else self._recall(job))
+            if not job.repeatable or (pending := shared.get(job)) is None:
+                pending = shared[job] = Pending(self, job, self._recall(job))
                 if not pending.cached:
                     waiting[job.search, bool(job.prefix)].append(pending)
             pendings.append(pending)
@@ -165,7 +169,7 @@ class Engine:
             self._hypothesis(tokens, score, job.search)
             for tokens, score in zip(result.hypotheses, result.scores, strict=True)
         ]
-        if self._cache_size and job.search.sampling_topk == 1:
+        if self._cache_size and job.repeatable:
             with self._lock:
                 self._cache[job] = hypotheses
                 if len(self._cache) > self._cache_size:

@@ -42,8 +42,10 @@ GAP = Pattern(
     rf"|\[\.(?={_L})|\.\](?<={_IN_WORD}\.\])(?={_L})"
 )
 
-# A name to be filled in, "three times", and a number in brackets, which is no gap.
-PLACEHOLDER = Pattern(rf"\((?:\.{{2,8}}|…|{NUMERAL})\)")
+# A name to be filled in, "three times", and a numeral with its value as an editor read it.
+PLACEHOLDER = Pattern(
+    rf"\((?:\.{{2,8}}|…|{NUMERAL})\)|(?<!\S)[^\s(]{{0,12}}+\(=[\d/]{{1,12}}\)"
+)
 
 # At the start of a line or a sentence, or between two verses that run on.
 VERSE_NUMBER = Pattern(

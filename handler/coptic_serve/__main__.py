@@ -1,0 +1,3 @@
+from coptic_serve.cli import main
+
+raise SystemExit(main())

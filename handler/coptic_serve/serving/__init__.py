@@ -1,0 +1,1 @@
+"""The TorchServe handler, its routes and the web page."""
