@@ -1,6 +1,7 @@
 """From a text and its options to the engine's jobs: everything that happens before the model."""
 
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from coptic_serve.engine.decoding import Job, Search, Tokens
@@ -139,6 +140,18 @@ class Planner:
             plan.sentences[0].job = plan.sentences[0].job._replace(prefix=self._prefix)
         return plan
 
+    def as_one_source(self, text: str) -> Tokens:
+        """The model's input for all the Coptic of a text together, as training needs it."""
+        sentences = self.plan_part(text).sentences
+        if not sentences:
+            return ()
+        after = len(self._folder.source_end)
+        coptic = (piece for s in sentences for piece in s.job.source[-s.tokens - after :][: s.tokens])
+        return self._framed(sentences[0].dialect, coptic)
+
+    def _framed(self, dialect: Dialect, tokens: Iterable[str]) -> Tokens:
+        return (*self._tokenizer.start, *self._tags.get(dialect, ()), *tokens, *self._folder.source_end)
+
     def _sentence(self, piece: Piece, words: str, dialect: Dialect) -> Sentence:
         warnings = [Notice.of(*doubt) for doubt in doubts(piece, words)]
         bare = self._manifest.preparation == "greek-letters"
@@ -153,8 +166,7 @@ class Planner:
             parts, terms = mark_terms(words, self._terms)
             if len(parts) > 1 and self._manifest.hints and len(hinted := self._hinted(parts)) <= room:
                 tokens = hinted
-        source = (*self._tokenizer.start, *self._tags.get(dialect, ()), *tokens, *self._folder.source_end)
-        return Sentence(Job(source, self._search), dialect, words, count, warnings, terms)
+        return Sentence(Job(self._framed(dialect, tokens), self._search), dialect, words, count, warnings, terms)
 
     def _hinted(self, parts: list[str | Term]) -> list[str]:
         opens, means, closes = HINT_MARKERS

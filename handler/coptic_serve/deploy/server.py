@@ -12,8 +12,9 @@ from typing import Any
 
 from coptic_serve.deploy.archive import VERSION, archived_settings, build_archive, check_name, response_timeout
 from coptic_serve.deploy.drain import FOLDER_VARIABLE, Drain
+from coptic_serve.deploy.java import java_environment
 from coptic_serve.deploy.sizing import WORKERS_VARIABLE, size_here
-from coptic_serve.deploy.torchserve import TorchServe, require_java
+from coptic_serve.deploy.torchserve import TorchServe
 from coptic_serve.errors import SetupError
 from coptic_serve.options import Settings
 
@@ -48,7 +49,7 @@ def _wait_until_ready(server: TorchServe, host: str, port: int, name: str, stop:
 def serve(source: Settings | Path, name: str, host: str, port: int) -> int:
     """Serve an archive, or one built from settings, until Ctrl-C or SIGTERM."""
     check_name(name)
-    require_java()
+    java_environment()
     with tempfile.TemporaryDirectory(prefix="coptic-") as temporary:
         folder = Path(temporary)
         archive = source if isinstance(source, Path) else build_archive(source, name, folder)

@@ -12,28 +12,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from coptic_serve.deploy.java import java_environment
 from coptic_serve.deploy.sizing import START_FAILURE
 from coptic_serve.errors import SetupError
 from coptic_serve.settings import shipped
 
 PORTS = 5  # inference, management and metrics over HTTP, and two for gRPC, which is always on
 FAILURES = (START_FAILURE, "Failed to load model", "Backend worker process died", "ModuleNotFoundError")
-INSTALL_JAVA = {
-    "apt-get": "sudo apt-get install default-jre-headless",
-    "dnf": "sudo dnf install java-latest-openjdk-headless",
-    "brew": "brew install --cask temurin",
-    "pacman": "sudo pacman -S jre-openjdk-headless",
-    "conda": "conda install -c conda-forge openjdk",
-}
-
-
-def require_java() -> None:
-    home = os.environ.get("JAVA_HOME")
-    if home and not Path(home, "bin", "java").exists():
-        raise SetupError(f"JAVA_HOME is {home}, which has no bin/java. Correct it or unset it.")
-    if not home and not shutil.which("java"):
-        command = next((line for tool, line in INSTALL_JAVA.items() if shutil.which(tool)), INSTALL_JAVA["apt-get"])
-        raise SetupError(f"TorchServe needs Java 17 or later. Install it with: {command}")
 
 
 def _require_ports(host: str, port: int) -> None:
@@ -49,7 +34,6 @@ def _require_ports(host: str, port: int) -> None:
 
 class TorchServe:
     def __init__(self, archive: Path, name: str, host: str, port: int, folder: Path, workers: int, environment: Mapping[str, str]) -> None:
-        require_java()
         _require_ports(host, port)
         self.failure: str | None = None
         own = {
@@ -74,7 +58,7 @@ class TorchServe:
         self._process = subprocess.Popen(
             command,
             cwd=folder,
-            env=inherited | dict(environment) | dict.fromkeys(("TMPDIR", "TEMP"), str(folder)),
+            env=inherited | java_environment() | dict(environment) | dict.fromkeys(("TMPDIR", "TEMP"), str(folder)),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -87,7 +71,7 @@ class TorchServe:
             line = raw.decode(errors="replace").rstrip()
             if not self.failure and (found := next((text for text in FAILURES if text in line), None)):
                 self.failure = line[line.index(found) :].removeprefix(START_FAILURE).strip()
-            if not line.startswith(("WARNING: sun.reflect", "Warning: TorchServe is using non-default")):
+            if not line.startswith(("WARNING: sun.reflect", "Warning: TorchServe is using non-default", "nvidia-smi not", "Model server started")):
                 with suppress(OSError):
                     print(line, file=sys.stderr, flush=True)
 
