@@ -39,7 +39,10 @@ def _report(name: str, translate: Translate, pairs: list[dict[str, str]], many: 
     score = sacrebleu.corpus_chrf(translate(texts), [[p["english"] for p in pairs]], word_order=2)
     latency = statistics.median(_seconds(translate, [text]) for text in texts[::15])
     rates = sorted(len(many) / _seconds(translate, many) for _ in range(3))
-    print(f"| {name} | {rates[1]:.0f} ({rates[0]:.0f} to {rates[2]:.0f}) | {latency * 1000:.0f} | {score.score:.1f} |", flush=True)
+    print(
+        f"| {name} | {rates[1]:.0f} ({rates[0]:.0f} to {rates[2]:.0f}) | {latency * 1000:.0f} | {score.score:.1f} |",
+        flush=True,
+    )
 
 
 def _ours(translator: Translator) -> Translate:
@@ -47,12 +50,17 @@ def _ours(translator: Translator) -> Translate:
 
 
 def main(pairs_file: str, many_file: str) -> None:
-    pairs, many = _rows(pairs_file), list(dict.fromkeys(row["coptic"] for row in _rows(many_file)))[:3000]
+    pairs, many = (
+        _rows(pairs_file),
+        list(dict.fromkeys(row["coptic"] for row in _rows(many_file)))[:3000],
+    )
     print("| contender | sentences a second | one sentence, ms | chrF++ |\n|---|--:|--:|--:|")
     for precision in ("float16", "int8_float16", "bfloat16", "float32"):
         translator = Translator(device="cuda", compute_type=precision, cache_size=0)
         _report(f"ours, {precision}", _ours(translator), pairs, many)
-    reference = Reference(shipped("training/checkpoint"), "з", {"length_penalty": translator.defaults.length_penalty})
+    reference = Reference(
+        shipped("training/checkpoint"), "з", {"length_penalty": translator.defaults.length_penalty}
+    )
 
     def by_reference(texts: list[str]) -> list[str]:
         clean = [bare_words(normalize(text)) for text in texts]

@@ -13,7 +13,9 @@ from coptic_serve.settings import shipped
 PUBLISHED_VOCABULARY = 64_172
 
 
-def save_random_marian(folder: Path, width: int = 512, layers: int = 6, pieces: int = 0, spread: float = 0.02) -> Path:
+def save_random_marian(
+    folder: Path, width: int = 512, layers: int = 6, pieces: int = 0, spread: float = 0.02
+) -> Path:
     """With the bundled tokenizer, and its vocabulary filled up to `pieces`."""
     ours = shipped("training/checkpoint")
     known = list(json.loads((ours / "vocab.json").read_bytes()))[:-1]
@@ -33,5 +35,7 @@ def save_random_marian(folder: Path, width: int = 512, layers: int = 6, pieces: 
     for name in ("source.spm", "target.spm"):
         shutil.copyfile(ours / name, folder / name)
     (folder / "vocab.json").write_text(json.dumps({piece: n for n, piece in enumerate(vocabulary)}))
-    (folder / "tokenizer_config.json").write_text(json.dumps({"tokenizer_class": "MarianTokenizer", "model_max_length": 512}))
+    (folder / "tokenizer_config.json").write_text(
+        json.dumps({"tokenizer_class": "MarianTokenizer", "model_max_length": 512})
+    )
     return folder

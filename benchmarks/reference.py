@@ -21,11 +21,18 @@ class Reference:
         model = AutoModelForSeq2SeqLM.from_pretrained(checkpoint, dtype=torch.float32)
         self.model = model.to(self.device).eval()
         self.tag = tag
-        self.generation = {"num_beams": 5, "early_stopping": True, "min_new_tokens": 1, "max_new_tokens": 128} | generation
+        self.generation = {
+            "num_beams": 5,
+            "early_stopping": True,
+            "min_new_tokens": 1,
+            "max_new_tokens": 128,
+        } | generation
 
     def translate(self, texts: list[str]) -> list[dict[str, Any]]:
         sources = [f"{self.tag} {transliterate(text)}" for text in texts]
-        fits = [len(self.tokenizer(s)["input_ids"]) <= self.tokenizer.model_max_length for s in sources]
+        fits = [
+            len(self.tokenizer(s)["input_ids"]) <= self.tokenizer.model_max_length for s in sources
+        ]
         kept = [source for source, fit in zip(sources, fits, strict=True) if fit]
         english = []
         if kept:

@@ -9,9 +9,17 @@ from coptic_serve.deploy.archive import build_archive
 from coptic_serve.settings import read_settings
 
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
-settings.load_profile("seeded")
+settings.register_profile(
+    "fuzz", settings.get_profile("seeded"), derandomize=False, max_examples=600
+)
+if settings.get_current_profile_name() != "fuzz":
+    settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -44,6 +52,8 @@ def run(tmp_path):
 
     def run(*arguments, stdin=""):
         line = [*COMMAND, *map(str, arguments)]
-        return subprocess.run(line, input=stdin, capture_output=True, encoding="utf-8", cwd=tmp_path, timeout=600)
+        return subprocess.run(
+            line, input=stdin, capture_output=True, encoding="utf-8", cwd=tmp_path, timeout=600
+        )
 
     return run

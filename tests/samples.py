@@ -9,7 +9,14 @@ LIGHT = "ⲁⲛⲟⲕ ⲡⲉ ⲡⲟⲩⲟⲉⲓⲛ ⲙⲡⲕⲟⲥⲙⲟⲥ"
 BOHAIRIC = "ⲟⲩⲟϩ ⲁϥϣⲉ ⲛⲁϥ ⲉϧⲟⲩⲛ ⲉϯⲃⲁⲕⲓ ⲛⲉⲙ ⲛⲉϥⲙⲁⲑⲏⲧⲏⲥ"
 TOO_LONG = f"{HOUSE}. " * 80
 
-_SUBJECTS = {"ⲡⲣⲱⲙⲉ": "The man", "ⲧⲉⲥϩⲓⲙⲉ": "The woman", "ⲡⲣⲣⲟ": "The king", "ⲡϩⲗⲗⲟ": "The old man", "ⲡⲥⲟⲛ": "The brother", "ⲡⲁⲅⲅⲉⲗⲟⲥ": "The angel"}
+_SUBJECTS = {
+    "ⲡⲣⲱⲙⲉ": "The man",
+    "ⲧⲉⲥϩⲓⲙⲉ": "The woman",
+    "ⲡⲣⲣⲟ": "The king",
+    "ⲡϩⲗⲗⲟ": "The old man",
+    "ⲡⲥⲟⲛ": "The brother",
+    "ⲡⲁⲅⲅⲉⲗⲟⲥ": "The angel",
+}
 _VERBS = {"ⲃⲱⲕ": "went to", "ⲛⲁⲩ": "saw", "ⲡⲱⲧ": "ran to"}
 _PLACES = {"ⲧⲡⲟⲗⲓⲥ": "city", "ⲡⲧⲟⲟⲩ": "mountain", "ⲡⲏⲓ": "house", "ⲑⲁⲗⲁⲥⲥⲁ": "sea"}
 PAIRS = [

@@ -16,14 +16,20 @@ FRAGMENTS = [
     "ⲓ̅ⲥ̅", "ⲡⲉⲭⲥ", "ⲫϯ", "ⲡⲛ̅ⲁ̅", "ⲓ̅ⲋ.", "ⲓ̅ⲃ̅", "[...]", "(6/12)", "(sic)", "sic", "[Fol. 2a]", "(...)",
     "ⲣⲱⲙⲉ", "ⲁⲩⲱ ", "Amen", "-\n", "(=1/3)", "(ⲁⲕⲓ/ⲁⲕⲧⲱⲛⲕ)", "ⲁⲛⲟⲕ" * 12,
 ]  # fmt: skip
-texts = st.lists(st.sampled_from(FRAGMENTS) | st.characters(codec="utf-8"), max_size=30).map("".join)
+texts = st.lists(st.sampled_from(FRAGMENTS) | st.characters(codec="utf-8"), max_size=30).map(
+    "".join
+)
 editions = st.lists(st.sampled_from(FRAGMENTS), max_size=30).map("".join)
 
 _scalars = (
     st.none() | st.booleans() | st.integers(-2, 40) | st.integers() | st.floats() | editions
     | st.sampled_from(["auto", "bohairic", "cs", "greek", "split", "\ud800", 0.5, 511])
 )  # fmt: skip
-json_values = st.recursive(_scalars, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(editions, inner, max_size=2), max_leaves=5)
+json_values = st.recursive(
+    _scalars,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(editions, inner, max_size=2),
+    max_leaves=5,
+)
 _english = st.sampled_from(["house", "The Lord", " ", "</s>", "<unk>", "é", "a b c", ".", "\u200b"])
 good_options = st.fixed_dictionaries({}, optional={
     "dialect": st.sampled_from(["auto", "sahidic", "bohairic"]), "font": st.sampled_from(["unicode", "cs", "greek"]),
@@ -36,26 +42,39 @@ good_options = st.fixed_dictionaries({}, optional={
 })  # fmt: skip
 _sampling = st.fixed_dictionaries(
     {"do_sample": st.just(True), "num_beams": st.sampled_from([1, 1, 1, 5])},
-    optional={"top_k": st.integers(0, 9), "top_p": st.floats(0, 1), "temperature": st.floats(0, 10)},
+    optional={
+        "top_k": st.integers(0, 9),
+        "top_p": st.floats(0, 1),
+        "temperature": st.floats(0, 10),
+    },
 )
 options = st.one_of(
     good_options,
     st.builds(dict.__or__, good_options, _sampling),
-    st.dictionaries(st.sampled_from([field.name for field in fields(Options)]), json_values, max_size=2),
+    st.dictionaries(
+        st.sampled_from([field.name for field in fields(Options)]), json_values, max_size=2
+    ),
 )
 _KEYS = "text data b64 instances parameters q source target format alternatives to rows id translation".split()
 _loose = st.recursive(
     _scalars | st.sampled_from(["cop", "en", "docx", "html", "tsv"]),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(_KEYS), inner, max_size=4),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(_KEYS), inner, max_size=4)
+    ),
     max_leaves=8,
 )
-_rows = st.lists(st.fixed_dictionaries({"source": texts, "translation": texts | st.just("\ud800"), "id": texts}), max_size=2)
+_rows = st.lists(
+    st.fixed_dictionaries({"source": texts, "translation": texts | st.just("\ud800"), "id": texts}),
+    max_size=2,
+)
 _JSON = {"Content-Type": "application/json"}
 _FORM = {"Content-Type": "multipart/form-data"}
 
 
 def _json(path, values):
-    return values.map(lambda value: ({"body": json.dumps(value).encode()}, _JSON | {"url_path": path}))
+    return values.map(
+        lambda value: ({"body": json.dumps(value).encode()}, _JSON | {"url_path": path})
+    )
 
 
 def _docx(xml):
@@ -90,8 +109,15 @@ _whole_files = st.one_of(
     st.tuples(st.just("a.xml"), _xml.map(lambda xml: f'<div type="edition">{xml}</div>'.encode())),
     st.tuples(st.just("a.docx"), _xml.map(lambda xml: _docx(f"<body>{xml}</body>"))),
 )  # fmt: skip
-files = _whole_files | st.builds(lambda file, at, byte: (file[0], _damaged(file[1], at, byte)), _whole_files, st.integers(0, 400), st.binary(max_size=2))
-_encodings = st.sampled_from([b"", b"", b"", b"utf-16", b"hex", b"idna", b"punycode", b"undefined", b"unicode_escape", b"\0"])
+files = _whole_files | st.builds(
+    lambda file, at, byte: (file[0], _damaged(file[1], at, byte)),
+    _whole_files,
+    st.integers(0, 400),
+    st.binary(max_size=2),
+)
+_encodings = st.sampled_from(
+    [b"", b"", b"", b"utf-16", b"hex", b"idna", b"punycode", b"undefined", b"unicode_escape", b"\0"]
+)
 
 requests = st.one_of(
     _json("", st.builds(lambda text, more: {"text": text} | more, editions | st.lists(texts, max_size=3), options)),

@@ -26,15 +26,26 @@ def test_cuda_without_a_gpu_stops_with_the_cause():
 
 
 def test_compute_types():
-    by_device = Translator(device="cpu", compute_type={"cpu": "float32", "cuda": "float16"}, replicas=3)
-    assert (by_device.engine.model.compute_type, by_device.engine.model.num_translators) == ("float32", 3)
+    by_device = Translator(
+        device="cpu", compute_type={"cpu": "float32", "cuda": "float16"}, replicas=3
+    )
+    assert (by_device.engine.model.compute_type, by_device.engine.model.num_translators) == (
+        "float32",
+        3,
+    )
     with pytest.raises(SetupError, match="float16 does not run on this cpu. It has: .*int8"):
         Translator(device="cpu", compute_type="float16")
 
 
 def test_the_seed_repeats_samples(run):
     def sample(seed):
-        flags = ("--do-sample", "--num-beams=1", "--temperature=3", "--replicas=1", f"--seed={seed}")
+        flags = (
+            "--do-sample",
+            "--num-beams=1",
+            "--temperature=3",
+            "--replicas=1",
+            f"--seed={seed}",
+        )
         return run("translate", "-", *flags, stdin=HOUSE).stdout
 
     assert sample(1) == sample(1) != sample(2)
@@ -42,14 +53,18 @@ def test_the_seed_repeats_samples(run):
 
 def test_a_job_that_fails_its_batch_fails_alone():
     engine = Translator(device="cpu", replicas=1, batch_tokens=10**6).engine
-    good, beyond_positions = engine.submit([Job(("αυω", "</s>"), Search()), Job(("αυω",) * 600, Search())])
+    good, beyond_positions = engine.submit(
+        [Job(("αυω", "</s>"), Search()), Job(("αυω",) * 600, Search())]
+    )
     assert good.result()[0].finished
     with pytest.raises(EngineError, match="position"):
         beyond_positions.result()
 
 
 def test_jobs_past_their_deadline_are_not_started(translator):
-    (late,) = translator.engine.submit([Job(("ναf", "ναf", "</s>"), Search())], time.monotonic() - 1)
+    (late,) = translator.engine.submit(
+        [Job(("ναf", "ναf", "</s>"), Search())], time.monotonic() - 1
+    )
     with pytest.raises(BusyError):
         late.result()
 
@@ -82,7 +97,13 @@ def test_pieces_that_the_model_lacks_are_spelled_out():
 
 @pytest.mark.parametrize(
     ("cores", "gpus", "expected"),
-    [(1, 0, (2, 1, 8)), (2, 0, (2, 1, 8)), (24, 0, (12, 2, 16)), (64, 0, (16, 4, 32)), (16, 2, (4, 1, 64))],
+    [
+        (1, 0, (2, 1, 8)),
+        (2, 0, (2, 1, 8)),
+        (24, 0, (12, 2, 16)),
+        (64, 0, (16, 4, 32)),
+        (16, 2, (4, 1, 64)),
+    ],
 )
 def test_sizing(cores, gpus, expected):
     assert size(Settings(), cores, gpus) == expected

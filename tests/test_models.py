@@ -35,8 +35,12 @@ def test_float32_gives_the_tokens_that_transformers_does(name, marian):
         inputs = tokenizer("з " + transliterate(text), return_tensors="pt")
         source = planner.plan(text).sentences[0].job.source
         assert list(source) == tokenizer.convert_ids_to_tokens(inputs["input_ids"][0])
-        expected = model.generate(**inputs, max_new_tokens=12, num_beams=1, forced_eos_token_id=None)[0, 1:]
-        found = translator.engine.model.translate_batch([source], beam_size=1, max_decoding_length=12, return_end_token=True)
+        expected = model.generate(
+            **inputs, max_new_tokens=12, num_beams=1, forced_eos_token_id=None
+        )[0, 1:]
+        found = translator.engine.model.translate_batch(
+            [source], beam_size=1, max_decoding_length=12, return_end_token=True
+        )
         assert found[0].hypotheses[0] == tokenizer.convert_ids_to_tokens(expected)
 
 
@@ -82,7 +86,9 @@ def test_a_checkpoints_own_code_is_never_run(marian, tmp_path):
     (marian / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
     config = json.loads((marian / "config.json").read_text())
     hooks = {"AutoConfig": "own.Config", "AutoModelForSeq2SeqLM": "own.Model"}
-    (marian / "config.json").write_text(json.dumps(config | {"model_type": "own", "auto_map": hooks}))
+    (marian / "config.json").write_text(
+        json.dumps(config | {"model_type": "own", "auto_map": hooks})
+    )
     with pytest.raises(SetupError, match="custom code"):
         Translator(marian)
     assert not (tmp_path / "ran").exists()
@@ -90,7 +96,9 @@ def test_a_checkpoints_own_code_is_never_run(marian, tmp_path):
 
 def test_the_bundled_model_is_the_checkpoints_conversion(tmp_path):
     convert(CHECKPOINT, tmp_path / "again")
-    assert (tmp_path / "again" / "model.bin").read_bytes() == (BUNDLED_MODEL / "model.bin").read_bytes()
+    assert (tmp_path / "again" / "model.bin").read_bytes() == (
+        BUNDLED_MODEL / "model.bin"
+    ).read_bytes()
     assert load_checkpoint(CHECKPOINT)[0].num_parameters() <= 12_000_000
 
 
@@ -106,7 +114,10 @@ def test_a_ctranslate2_folder_needs_no_manifest(tmp_path):
     assert "your house" in Translator(folder).translate(HOUSE).translation
 
 
-@pytest.mark.parametrize("name", ["model.bin", "source.spm", "shared_vocabulary.json", "config.json", "coptic_model.json"])
+@pytest.mark.parametrize(
+    "name",
+    ["model.bin", "source.spm", "shared_vocabulary.json", "config.json", "coptic_model.json"],
+)
 def test_a_damaged_file_is_named(tmp_path, name):
     folder = shutil.copytree(BUNDLED_MODEL, tmp_path / "model")
     (folder / name).write_bytes((folder / name).read_bytes()[:-20])

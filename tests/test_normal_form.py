@@ -46,7 +46,10 @@ def test_form(written, normal):
 
 
 def test_fonts():
-    assert normalize("Oumwou efbyl `ebol@ I=y=c P=,=c ]]", "cs") == "ⲟⲩⲙⲱⲟⲩ ⲉϥⲃⲏⲗ ⲉⲃⲟⲗ: ⲓⲏⲥⲟⲩⲥ ⲡⲭⲣⲓⲥⲧⲟⲥ ϯϯ"
+    assert (
+        normalize("Oumwou efbyl `ebol@ I=y=c P=,=c ]]", "cs")
+        == "ⲟⲩⲙⲱⲟⲩ ⲉϥⲃⲏⲗ ⲉⲃⲟⲗ: ⲓⲏⲥⲟⲩⲥ ⲡⲭⲣⲓⲥⲧⲟⲥ ϯϯ"
+    )
     assert normalize(transliterate(LETTERS), "greek") == LETTERS
 
 
@@ -56,11 +59,17 @@ def test_transliteration_is_the_references():
 
 
 def sentences(text, **options):
-    return [piece.normal for _, pieces in segment(text, **options) for piece in pieces if piece.normal]
+    return [
+        piece.normal for _, pieces in segment(text, **options) for piece in pieces if piece.normal
+    ]
 
 
 def test_sentence_ends():
-    assert sentences("ⲁϥⲉⲓ. ⲛⲓⲙ ⲡⲉ; ϩⲓⲧⲉⲛ ⲛⲓⲉⲩⲭⲏ: ⲛⲧⲉ ⲙⲁⲣⲓⲁ⳿ ⲁⲛ") == ["ⲁϥⲉⲓ.", "ⲛⲓⲙ ⲡⲉ;", "ϩⲓⲧⲉⲛ ⲛⲓⲉⲩⲭⲏ: ⲛⲧⲉ ⲙⲁⲣⲓⲁ ⲁⲛ"]
+    assert sentences("ⲁϥⲉⲓ. ⲛⲓⲙ ⲡⲉ; ϩⲓⲧⲉⲛ ⲛⲓⲉⲩⲭⲏ: ⲛⲧⲉ ⲙⲁⲣⲓⲁ⳿ ⲁⲛ") == [
+        "ⲁϥⲉⲓ.",
+        "ⲛⲓⲙ ⲡⲉ;",
+        "ϩⲓⲧⲉⲛ ⲛⲓⲉⲩⲭⲏ: ⲛⲧⲉ ⲙⲁⲣⲓⲁ ⲁⲛ",
+    ]
 
 
 def test_a_raised_dot_cuts_only_between_long_clauses_whatever_their_marks():

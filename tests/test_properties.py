@@ -62,7 +62,9 @@ def test_a_file_gives_a_row_for_each_unit_or_one_of_our_errors(translator, file,
     join = options.get("join_lines", False)
     try:
         units = list(document())
-        rows = list(translate_file(translator, document(), num_beams=1, max_new_tokens=2, join_lines=join))
+        rows = list(
+            translate_file(translator, document(), num_beams=1, max_new_tokens=2, join_lines=join)
+        )
     except CopticServeError as error:
         assert error.code < 500
         assert file[0] in error.message
@@ -80,7 +82,9 @@ def service(translator):
 @given(request=strategies.requests)
 def test_a_request_gets_an_answer_or_a_4xx_and_spares_its_neighbour(service, request):
     limits = service.translator.settings.limits
-    exchanges = service.prepare([Request(*request, limits), Request({"body": LIGHT.encode()}, {}, limits)])
+    exchanges = service.prepare(
+        [Request(*request, limits), Request({"body": LIGHT.encode()}, {}, limits)]
+    )
     service.start(exchanges)
     answer, neighbour = service.finish(exchanges)
     assert answer.status in (200, 400, 404, 413, 422)

@@ -46,7 +46,11 @@ def test_threads_share_a_translator(translator):
     assert found == [f"{n} {english(translator, LIGHT)}" for n in range(40)]
 
 
-@pytest.mark.parametrize("text", [TOO_LONG, "ⲡⲣⲱⲙⲉ ⲁϥⲉⲓ " * 300, "ⲡⲣⲱⲙⲉⲁϥⲉⲓ" * 300], ids=["sentences", "words", "letters"])
+@pytest.mark.parametrize(
+    "text",
+    [TOO_LONG, "ⲡⲣⲱⲙⲉ ⲁϥⲉⲓ " * 300, "ⲡⲣⲱⲙⲉⲁϥⲉⲓ" * 300],
+    ids=["sentences", "words", "letters"],
+)
 def test_split_loses_no_letter(translator, text):
     result = translator.translate(text, overflow="split", num_beams=1)
     assert re.sub(r"\W", "", "".join(s.normal for s in result.segments)) == re.sub(r"\W", "", text)
@@ -71,19 +75,37 @@ def test_every_form_gives_the_same_english(translator, text, options):
 
 @pytest.mark.parametrize(
     "layout",
-    ["12. {}", "ⲓ̅Ⲋ. {}", "+ {} ⁛", "{} 😀", "Priest: {}", "\n{}\r\n\r\n  Amen...\nآمين\nΚύριε ἐλέησον\n", "{} (sic)", "[3] {}"],
+    [
+        "12. {}",
+        "ⲓ̅Ⲋ. {}",
+        "+ {} ⁛",
+        "{} 😀",
+        "Priest: {}",
+        "\n{}\r\n\r\n  Amen...\nآمين\nΚύριε ἐλέησον\n",
+        "{} (sic)",
+        "[3] {}",
+    ],
 )
 def test_what_is_not_coptic_stays_in_place(translator, layout):
-    assert english(translator, layout.format(LIGHT + ".")) == layout.format(english(translator, LIGHT))
+    assert english(translator, layout.format(LIGHT + ".")) == layout.format(
+        english(translator, LIGHT)
+    )
 
 
 def test_a_note_inside_a_sentence_follows_it(translator):
-    assert english(translator, LIGHT.replace(" ", " (sic) ", 1)) == english(translator, LIGHT) + " (sic)"
+    assert (
+        english(translator, LIGHT.replace(" ", " (sic) ", 1))
+        == english(translator, LIGHT) + " (sic)"
+    )
 
 
 def test_a_broken_word_moves_to_its_first_line(translator):
     result = translator.translate(f"{LIGHT[:-3]}‐\n(2/1)\n{LIGHT[-3:]} {HOUSE}")
-    assert result.translation.split("\n") == [english(translator, LIGHT), "(2/1)", english(translator, HOUSE)]
+    assert result.translation.split("\n") == [
+        english(translator, LIGHT),
+        "(2/1)",
+        english(translator, HOUSE),
+    ]
 
 
 def test_a_gap_stays_visible(translator):
@@ -142,7 +164,12 @@ def test_n_best(translator):
 
 
 def test_steering(translator):
-    assert english(translator, f"{HOUSE}. {LIGHT}", prefix="Thereupon Zebulun").count("Thereupon Zebulun") == 1
+    assert (
+        english(translator, f"{HOUSE}. {LIGHT}", prefix="Thereupon Zebulun").count(
+            "Thereupon Zebulun"
+        )
+        == 1
+    )
     assert "house" not in english(translator, HOUSE, bad_words=["House"])
     assert len(english(translator, LIGHT, min_new_tokens=25)) > 2 * len(english(translator, LIGHT))
     words = english(translator, LIGHT, no_repeat_ngram_size=1).split()
@@ -150,13 +177,22 @@ def test_steering(translator):
 
 
 def test_sampling_bypasses_the_cache(translator):
-    samples = translator.translate([HOUSE] * 8, do_sample=True, num_beams=1, temperature=2.0, top_p=1)
+    samples = translator.translate(
+        [HOUSE] * 8, do_sample=True, num_beams=1, temperature=2.0, top_p=1
+    )
     assert len(set(map(str, samples))) > 4
 
 
 def test_the_references_settings_are_accepted(translator):
-    settings = {"early_stopping": True, "num_beam_groups": 1, "diversity_penalty": 0, "do_sample": False}
-    assert english(translator, HOUSE, top_k=50, top_p=0.95, temperature=1.0, **settings) == english(translator, HOUSE)
+    settings = {
+        "early_stopping": True,
+        "num_beam_groups": 1,
+        "diversity_penalty": 0,
+        "do_sample": False,
+    }
+    assert english(translator, HOUSE, top_k=50, top_p=0.95, temperature=1.0, **settings) == english(
+        translator, HOUSE
+    )
 
 
 @pytest.mark.parametrize(
@@ -176,13 +212,17 @@ def test_a_bad_option_is_named(translator, options):
 
 
 def test_glossary(translator):
-    result = translator.translate(HOUSE, glossary={"ⲏⲓ̈": "hermitage", "ϫⲟⲉⲓⲥ": "Master", "ⲣⲣⲟ": "king"})
+    result = translator.translate(
+        HOUSE, glossary={"ⲏⲓ̈": "hermitage", "ϫⲟⲉⲓⲥ": "Master", "ⲣⲣⲟ": "king"}
+    )
     assert re.search("Master.*hermitage", result.translation)
     assert not result.warnings
 
 
 def test_an_unused_term_warns(translator):
-    result = translator.translate(HOUSE, glossary={"ⲏⲓ": "home"}, bad_words=["home"], max_new_tokens=4)
+    result = translator.translate(
+        HOUSE, glossary={"ⲏⲓ": "home"}, bad_words=["home"], max_new_tokens=4
+    )
     assert "glossary_unused" in codes(result)
 
 
@@ -198,7 +238,11 @@ def test_a_term_inside_its_bound_group(words, term, found):
 
 
 def test_lone_words_and_unseen_names(translator):
-    assert [english(translator, word) for word in ("ⲣⲱⲙⲉ", "ⲙⲟⲟⲩ", "ⲟⲉⲓⲕ")] == ["man", "water", "bread"]
+    assert [english(translator, word) for word in ("ⲣⲱⲙⲉ", "ⲙⲟⲟⲩ", "ⲟⲉⲓⲕ")] == [
+        "man",
+        "water",
+        "bread",
+    ]
     assert "Zalphor" in english(translator, "ⲡⲉϫⲉ ⲁⲡⲁ ⲍⲁⲗⲫⲱⲣ ⲛⲁϥ")
 
 

@@ -33,7 +33,9 @@ def _neighbours(length: int) -> Matrix:
 def _cohesion(links: Matrix) -> Matrix:
     """A prior for each link, from the links of the words around it."""
     rows, columns = links.shape
-    return (0.1 + _neighbours(rows) @ links @ _neighbours(columns)) * np.sqrt(_nearness(rows, columns))
+    return (0.1 + _neighbours(rows) @ links @ _neighbours(columns)) * np.sqrt(
+        _nearness(rows, columns)
+    )
 
 
 def align(
@@ -44,18 +46,27 @@ def align(
     shapes = [(len(a), len(b)) for a, b in zip(left, right, strict=True)]
     width = max(map(max, right)) + 1
     # A cell is one source token beside one target token. All cells lie in one flat array.
-    cells = np.concatenate([(a[:, None] * width + b).ravel() for a, b in zip(left, right, strict=True)])
+    cells = np.concatenate(
+        [(a[:, None] * width + b).ravel() for a, b in zip(left, right, strict=True)]
+    )
     couples, couple_of = np.unique(cells, return_inverse=True)
     sizes = [rows * columns for rows, columns in shapes]
     weight = np.repeat(np.float32(weights), sizes)
     nearness = np.concatenate([_nearness(*shape).ravel() for shape in shapes])
     starts = np.cumsum([(0, 0), *shapes], axis=0, dtype=np.int32)
-    row_of = np.concatenate([np.repeat(np.arange(s[0], s[0] + r), c) for s, (r, c) in zip(starts, shapes, strict=False)])
-    column_of = np.concatenate([np.tile(np.arange(s[1], s[1] + c), r) for s, (r, c) in zip(starts, shapes, strict=False)])
+    row_of = np.concatenate(
+        [np.repeat(np.arange(s[0], s[0] + r), c) for s, (r, c) in zip(starts, shapes, strict=False)]
+    )
+    column_of = np.concatenate(
+        [np.tile(np.arange(s[1], s[1] + c), r) for s, (r, c) in zip(starts, shapes, strict=False)]
+    )
 
     # Each direction explains the tokens of one side, given the words of the other.
     directions = []
-    for explained, tokens, given in ((column_of, right, couples // width), (row_of, left, couples % width)):
+    for explained, tokens, given in (
+        (column_of, right, couples // width),
+        (row_of, left, couples % width),
+    ):
         flat = np.concatenate(tokens)
         directions.append((explained, given, UNLINKED * np.bincount(flat)[flat] / len(flat)))
 

@@ -41,11 +41,15 @@ class Augmenter:
     def __init__(self, prepared: Prepared, seed: int) -> None:
         self._data = prepared
         self._random = random.Random(seed)
-        self._stems = [w.coptic for words in prepared.words.values() for w in words if " " not in w.coptic]
+        self._stems = [
+            w.coptic for words in prepared.words.values() for w in words if " " not in w.coptic
+        ]
 
     def stream(self, literary_boost: float = 1.0) -> Iterator[Drawn]:
         sentences, rng = self._data.sentences, self._random
-        weights = list(accumulate(s.copies * (literary_boost if s.literary else 1) for s in sentences))
+        weights = list(
+            accumulate(s.copies * (literary_boost if s.literary else 1) for s in sentences)
+        )
         while True:
             if self._data.glosses and rng.random() < LONE_WORD:
                 dialect, coptic, english = rng.choice(self._data.glosses)
@@ -67,11 +71,17 @@ class Augmenter:
         words = list(sentence.words)
         roll = rng.random()
         fragment = roll < FRAGMENT and bool(sentence.cuts)
-        cuts = sentence.cuts if fragment else sentence.clause_cuts if roll < CLAUSES + FRAGMENT else []
+        cuts = (
+            sentence.cuts if fragment else sentence.clause_cuts if roll < CLAUSES + FRAGMENT else []
+        )
         start, end = sorted(rng.sample([(0, 0), *map(tuple, cuts), (len(morphs), len(words))], 2))
         if start[0] == end[0] or start[1] >= end[1]:
             start, end, fragment = (0, 0), (len(morphs), len(words)), False
-        slots = [Slot(*slot) for slot in sentence.slots if start[0] <= slot[0] < end[0] and start[1] <= slot[1] < end[1]]
+        slots = [
+            Slot(*slot)
+            for slot in sentence.slots
+            if start[0] <= slot[0] < end[0] and start[1] <= slot[1] < end[1]
+        ]
         self._change_words(sentence.dialect, morphs, words, slots)
         source = self._runs(morphs[start[0] : end[0]], rng.random() < MISSPELT)
         words = words[start[1] : end[1]]
@@ -79,7 +89,9 @@ class Augmenter:
         english = " ".join(words).rstrip(PUNCTUATION) if short else _as_sentence(words)
         return Drawn(sentence.dialect, sentence.version, source, english or ".")
 
-    def _change_words(self, dialect: str, morphs: list[str | Hint], words: list[str], slots: list[Slot]) -> None:
+    def _change_words(
+        self, dialect: str, morphs: list[str | Hint], words: list[str], slots: list[Slot]
+    ) -> None:
         rng = self._random
         swap_rate = rng.uniform(0.15, 0.7) if rng.random() < SWAPPED else 0
         hint_rate = 1.5 / len(slots) if slots and rng.random() < HINTED else 0
@@ -100,7 +112,9 @@ class Augmenter:
                 continue
             taken_morphs.add(morph)
             taken_words.add(at)
-            morphs[morph] = Hint(coptic, english) if hinted else " " * written.startswith(" ") + coptic
+            morphs[morph] = (
+                Hint(coptic, english) if hinted else " " * written.startswith(" ") + coptic
+            )
             words[at] = english + punctuation
             if at and words[at - 1] in ("a", "an"):
                 words[at - 1] = "an" if english[0] in "aeiou" else "a"

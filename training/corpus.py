@@ -95,7 +95,9 @@ def read_lexicon(corpus: Path) -> Iterator[Entry]:
         coptic = re.sub(r" \([^)]*\)|[()]", "", row["coptic"]).strip("-–⸗=+† ")
         gloss = re.split("[,;]", re.sub(r"\([^)]*\)|/\w+", "", row["english"]))[0]
         gloss = modernize(re.sub("^(?:act|state) of ", "", gloss.strip()))
-        vague = re.search("unknown|meaning|uncertain|prefix|particle|article|name of|kind of|^act of", gloss)
+        vague = re.search(
+            "unknown|meaning|uncertain|prefix|particle|article|name of|kind of|^act of", gloss
+        )
         if re.fullmatch(f"[{LETTERS} ]+", coptic) and re.fullmatch("[A-Za-z' -]+", gloss):
             if not vague and gloss.count(" ") < 4:
                 dialect = "bohairic" if row["dialect"] == "bohairic" else "sahidic"

@@ -1,6 +1,6 @@
 """Learn the letter weights by which `text/dialect.py` tells the dialects apart.
 
-    python -m training.dialects CORPUS
+python -m training.dialects CORPUS
 """
 
 import json

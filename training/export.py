@@ -15,5 +15,7 @@ def save_checkpoint(model: Any, vocabulary: Path, folder: Path) -> None:
     model.half().save_pretrained(folder)
     files = (str(vocabulary / name) for name in ("source.spm", "target.spm", "vocab.json"))
     MarianTokenizer(*files, model_max_length=MAX_TOKENS).save_pretrained(folder)
-    manifest = Manifest(max_tokens=MAX_TOKENS, tags=PUBLISHED_TAGS, preparation="greek-letters", hints=True)
+    manifest = Manifest(
+        max_tokens=MAX_TOKENS, tags=PUBLISHED_TAGS, preparation="greek-letters", hints=True
+    )
     manifest.write(folder)

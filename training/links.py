@@ -51,7 +51,9 @@ def _spells(coptic: str, name: str) -> bool:
 
     def likeness(letters: str) -> float:
         spelled = romanize(letters).lower().replace("k", "c").replace("y", "i")
-        return SequenceMatcher(None, spelled, name.lower().replace("j", "i").replace("k", "c")).ratio()
+        return SequenceMatcher(
+            None, spelled, name.lower().replace("j", "i").replace("k", "c")
+        ).ratio()
 
     return likeness(coptic) >= max(0.55, *(likeness(coptic[cut:]) for cut in range(1, 6)))
 
@@ -95,7 +97,9 @@ def find_cuts(sentence: Sentence, links: Matrix, pauses: set[int]) -> None:
     before = np.square(links).cumsum(0).cumsum(1)
     crossing = (before[:, -1:] + before[-1:, :] - 2 * before)[np.array(starts) - 1]
     fitness = [
-        (start in pauses) + (morphs[start].strip() in OPENERS) - 2 * (morphs[start].strip() in ENCLITICS)
+        (start in pauses)
+        + (morphs[start].strip() in OPENERS)
+        - 2 * (morphs[start].strip() in ENCLITICS)
         for start in starts
     ]
     favoured = crossing - 0.25 * np.array(fitness)[:, None]
@@ -106,5 +110,9 @@ def find_cuts(sentence: Sentence, links: Matrix, pauses: set[int]) -> None:
         ends_clause = words[at - 1][-1] in PUNCTUATION or words[at] in ("and", "but")
         if balanced and ends_clause and crossed < 0.45 and 2 < at < len(words) - 2:
             sentence.clause_cuts.append((start, at))
-        if balanced and crossed < 0.1 and links[start:, at].max() > 0.4 < links[:start, at - 1].max():
+        if (
+            balanced
+            and crossed < 0.1
+            and links[start:, at].max() > 0.4 < links[:start, at - 1].max()
+        ):
             sentence.cuts.append((start, at))

@@ -45,7 +45,9 @@ class MorphSplitter:
                 self._parts.setdefault(chain, morphs[:cut])
         prefixes = {chain for chain, count in chains.items() if count > 2}
         listed = {word for word in headwords if len(word) > 2}
-        listed |= _find_stems(words, prefixes | {m for m in inner if inner[m] > 5}, listed | set(last))
+        listed |= _find_stems(
+            words, prefixes | {m for m in inner if inner[m] > 5}, listed | set(last)
+        )
         total = inner.total() + last.total() + 1
         known = inner.keys() | last.keys() | listed
         self._inner = {m: -math.log((inner[m] + UNSEEN_PLACE) / total) for m in known}

@@ -38,14 +38,21 @@ def _lemmas(words: list[str]) -> list[str]:
     return [lemma(word) or word for word in (bare(word).lower() for word in words)]
 
 
-def _aligned_sentences(folder: Path, lexicon: list[corpus.Entry], licensed_only: bool) -> list[Sentence]:
+def _aligned_sentences(
+    folder: Path, lexicon: list[corpus.Entry], licensed_only: bool
+) -> list[Sentence]:
     segmented = list(corpus.read_morphs(folder))
     pairs = list(corpus.read_pairs(folder, licensed_only))
     splitters = {
         dialect: MorphSplitter(
             (morphs for of, morphs in segmented if of == dialect),
             (e.coptic for e in lexicon if e.dialect == dialect and " " not in e.coptic),
-            {w for p in pairs if p.dialect == dialect for w in transliterate(bare_words(p.coptic)).split()},
+            {
+                w
+                for p in pairs
+                if p.dialect == dialect
+                for w in transliterate(bare_words(p.coptic)).split()
+            },
         )
         for dialect in PUBLISHED_TAGS
     }
@@ -108,7 +115,12 @@ def prepare(folder: Path, licensed_only: bool = False) -> Prepared:
     glosses: dict[tuple[str, str], str] = {}
     for (dialect, coptic), counts in attested.items():
         (kind, english), count = counts.most_common(1)[0]
-        if kind and (count >= 2 or kind == "NNP") and count > counts.total() / 4 and len(coptic) > 2:
+        if (
+            kind
+            and (count >= 2 or kind == "NNP")
+            and count > counts.total() / 4
+            and len(coptic) > 2
+        ):
             senses[dialect, kind, coptic] = english
             if counts.total() >= WELL_ATTESTED or kind == "NNP":
                 glosses[dialect, coptic] = english

@@ -1,6 +1,6 @@
 """Train the bundled model from a corpus folder. Run the same command again to resume.
 
-    python -m training.recipe CORPUS --minutes 20 --out training/runs/new
+python -m training.recipe CORPUS --minutes 20 --out training/runs/new
 """
 
 import argparse
@@ -24,9 +24,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--out", type=Path, default=Path("training/runs/new"))
-    parser.add_argument("--minutes", type=float, default=20, help="Training time, over all resumptions.")
+    parser.add_argument(
+        "--minutes", type=float, default=20, help="Training time, over all resumptions."
+    )
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--licensed-only", action="store_true", help="Leave out texts with no stated licence.")
+    parser.add_argument(
+        "--licensed-only", action="store_true", help="Leave out texts with no stated licence."
+    )
     arguments = parser.parse_args()
     work, seconds, seed = arguments.out, arguments.minutes * 60, arguments.seed
 

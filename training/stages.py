@@ -117,7 +117,10 @@ def run_stage(
         )
 
     schedule = Schedule(
-        seconds, rate=stage.rate, weight_decay=stage.weight_decay, report_every=500 if on_gpu else 50
+        seconds,
+        rate=stage.rate,
+        weight_decay=stage.weight_decay,
+        report_every=500 if on_gpu else 50,
     )
     train(model, stream, schedule, objective, report, work / f"{stage.name}.pt")
     return model

@@ -1,6 +1,6 @@
 """Build the dev and test files from the two public treebanks.
 
-    python -m training.treebanks OUT [--sahidic URL_OR_CLONE] [--bohairic URL_OR_CLONE]
+python -m training.treebanks OUT [--sahidic URL_OR_CLONE] [--bohairic URL_OR_CLONE]
 """
 
 import argparse
@@ -42,16 +42,22 @@ def table(dialect: str, treebank: str) -> str:
 
 
 def _git(*arguments: str) -> str:
-    return subprocess.run(["git", *arguments], stdout=subprocess.PIPE, encoding="utf-8", check=True).stdout
+    return subprocess.run(
+        ["git", *arguments], stdout=subprocess.PIPE, encoding="utf-8", check=True
+    ).stdout
 
 
 def _parts(clone: str, pinned: str) -> Iterator[tuple[str, str]]:
     revision = pinned if pinned in _git("-C", clone, "rev-list", "--all") else "HEAD"
     if revision != pinned:
-        print(f"{clone} lacks revision {pinned[:8]}, so its files may differ from the model card's.")
+        print(
+            f"{clone} lacks revision {pinned[:8]}, so its files may differ from the model card's."
+        )
     names = _git("-C", clone, "ls-tree", "-r", "--name-only", revision).splitlines()
     for part in ("dev", "test"):
-        found = [name for name in names if name.endswith(tuple(e.format(part) for e in FILE_ENDINGS))]
+        found = [
+            name for name in names if name.endswith(tuple(e.format(part) for e in FILE_ENDINGS))
+        ]
         if not found:
             raise SystemExit(f"{clone} has no {part} file of a treebank.")
         yield part, _git("-C", clone, "show", f"{revision}:{found[0]}")

@@ -84,7 +84,13 @@ class Encoder:
         for part in drawn.source:
             if isinstance(part, Hint):
                 opens, means, closes = (self.ids[marker] for marker in HINT_MARKERS)
-                source += [opens, *self._coptic(part.coptic), means, *self._english(part.english), closes]
+                source += [
+                    opens,
+                    *self._coptic(part.coptic),
+                    means,
+                    *self._english(part.english),
+                    closes,
+                ]
             else:
                 source += self._coptic(part, sampled)
         end = self.ids["</s>"]

@@ -20,7 +20,16 @@ __all__ = [
 ]  # fmt: skip
 
 # Imported on first use, so that reading text or training needs no CTranslate2.
-_MODULES = ("errors", "options", "results", "text.alphabet", "text.normal", "translator", "documents.files", "documents.pipeline")
+_MODULES = (
+    "errors",
+    "options",
+    "results",
+    "text.alphabet",
+    "text.normal",
+    "translator",
+    "documents.files",
+    "documents.pipeline",
+)
 
 
 def __getattr__(name: str) -> Any:

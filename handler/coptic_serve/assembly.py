@@ -24,16 +24,28 @@ def _loops(english: str, coptic: str) -> bool:
     words = english.lower().split()
     # The costly search runs only on English that could be a loop.
     suspect = len(words) - len(set(words)) > 1 or any(len(word) > 18 for word in words)
-    return bool(suspect and _LOOP.search(english.lower()) and not _COPTIC_REPEAT.search(coptic.replace(" ", "")))
+    return bool(
+        suspect
+        and _LOOP.search(english.lower())
+        and not _COPTIC_REPEAT.search(coptic.replace(" ", ""))
+    )
 
 
 def _sentence(
-    segment: Segment, sentence: Sentence, found: list[Hypothesis], wanted: int, weights: Mapping[str, float]
+    segment: Segment,
+    sentence: Sentence,
+    found: list[Hypothesis],
+    wanted: int,
+    weights: Mapping[str, float],
 ) -> None:
     if sentence.terms:
         found = sorted(found, key=lambda h: -sum(term.used_in(h.text) for term in sentence.terms))
     best, warnings = found[0], segment.warnings
-    english, unreadable = (best.text, 0) if best.text.isascii() and "<" not in best.text else _NOT_ENGLISH.subn("[?]", best.text)
+    english, unreadable = (
+        (best.text, 0)
+        if best.text.isascii() and "<" not in best.text
+        else _NOT_ENGLISH.subn("[?]", best.text)
+    )
     warnings += sentence.warnings
     if unreadable or not english:
         warnings.append(Notice.of("unreadable_output"))
@@ -51,7 +63,9 @@ def _sentence(
         found_features = confidence.features(sentence.words, sentence.tokens, best)
         segment.confidence = confidence.rate(weights, found_features, warnings)
     if wanted > 1:
-        segment.alternatives = [Alternative(_NOT_ENGLISH.sub("[?]", h.text), round(h.score, 4)) for h in found[:wanted]]
+        segment.alternatives = [
+            Alternative(_NOT_ENGLISH.sub("[?]", h.text), round(h.score, 4)) for h in found[:wanted]
+        ]
 
 
 def _interrupted(pieces: list[Piece], at: int) -> bool:
@@ -59,7 +73,9 @@ def _interrupted(pieces: list[Piece], at: int) -> bool:
     if at + 1 == len(pieces) or not pieces[at].normal[-1:].isalpha():
         return False
     following = pieces[at + 1].text
-    return not (following[0] in abc.ORNAMENTS or NOTE.match(following) or VERSE_NUMBER.match(following))
+    return not (
+        following[0] in abc.ORNAMENTS or NOTE.match(following) or VERSE_NUMBER.match(following)
+    )
 
 
 def _in_context(english: str, pieces: list[Piece], at: int) -> str:
@@ -67,13 +83,21 @@ def _in_context(english: str, pieces: list[Piece], at: int) -> str:
     piece = pieces[at]
     if _interrupted(pieces, at):
         english = english.removesuffix(".")
-    if at > 1 and _interrupted(pieces, at - 2) and pieces[at - 1].kind != "coptic" and _GOES_ON.match(english):
+    if (
+        at > 1
+        and _interrupted(pieces, at - 2)
+        and pieces[at - 1].kind != "coptic"
+        and _GOES_ON.match(english)
+    ):
         english = english[0].lower() + english[1:]
     return " ".join((english, *piece.notes))
 
 
 def _line_segments(
-    plan: Plan, pieces: list[Piece], outcomes: Iterator[tuple[Sentence, list[Hypothesis]]], weights: Mapping[str, float]
+    plan: Plan,
+    pieces: list[Piece],
+    outcomes: Iterator[tuple[Sentence, list[Hypothesis]]],
+    weights: Mapping[str, float],
 ) -> Iterator[Segment]:
     for at, piece in enumerate(pieces):
         source = plan.text[piece.start : piece.end]
@@ -87,7 +111,8 @@ def _line_segments(
             _sentence(segment, *next(outcomes), plan.options.num_return_sequences, weights)
             segment.translation = _in_context(segment.translation, pieces, at)
             segment.alternatives = [
-                Alternative(_in_context(other.translation, pieces, at), other.score) for other in segment.alternatives
+                Alternative(_in_context(other.translation, pieces, at), other.score)
+                for other in segment.alternatives
             ]
         elif _FOREIGN_WORD.search(NOTE.sub("", piece.text)):
             segment.warnings.append(Notice.of("not_coptic"))
@@ -98,7 +123,11 @@ def _joined(segments: list[Segment], rank: int) -> str:
     parts: list[str] = []
     for segment in segments:
         candidates = segment.alternatives
-        text = candidates[min(rank, len(candidates) - 1)].translation if rank and candidates else segment.translation
+        text = (
+            candidates[min(rank, len(candidates) - 1)].translation
+            if rank and candidates
+            else segment.translation
+        )
         tight = not parts or parts[-1][-1:] in "([/" or text[0] in ")]/.,;:"
         parts.append(text if tight else " " + text)
     return "".join(parts)
@@ -113,7 +142,9 @@ def summarize(english: str, segments: list[Segment]) -> Translation:
     return Translation(english, dialect, lowest(segments), truncated, warnings, [], segments)
 
 
-def assemble_lines(plan: Plan, hypotheses: list[list[Hypothesis]], weights: Mapping[str, float]) -> list[Translation]:
+def assemble_lines(
+    plan: Plan, hypotheses: list[list[Hypothesis]], weights: Mapping[str, float]
+) -> list[Translation]:
     """A translation for each line of the plan, without its line break."""
     outcomes = zip(plan.sentences, hypotheses, strict=True)
     lines = []
@@ -128,8 +159,14 @@ def assemble_lines(plan: Plan, hypotheses: list[list[Hypothesis]], weights: Mapp
             moved.warnings.append(Notice.of("printed_lines"))
             translation = summarize(translation.translation, [moved, *segments])
         for rank in range(max((len(segment.alternatives) for segment in segments), default=0)):
-            scores = [s.alternatives[min(rank, len(s.alternatives) - 1)].score for s in segments if s.alternatives]
-            translation.alternatives.append(Alternative(_joined(segments, rank), round(sum(scores) / len(scores), 4)))
+            scores = [
+                s.alternatives[min(rank, len(s.alternatives) - 1)].score
+                for s in segments
+                if s.alternatives
+            ]
+            translation.alternatives.append(
+                Alternative(_joined(segments, rank), round(sum(scores) / len(scores), 4))
+            )
         lines.append(translation)
     return lines
 
@@ -137,11 +174,19 @@ def assemble_lines(plan: Plan, hypotheses: list[list[Hypothesis]], weights: Mapp
 def join_lines(lines: list[Translation], endings: list[str]) -> Translation:
     if endings == [""]:
         return lines[0]
-    english = "".join(line.translation + ending for line, ending in zip(lines, endings, strict=True))
+    english = "".join(
+        line.translation + ending for line, ending in zip(lines, endings, strict=True)
+    )
     whole = summarize(english, [segment for line in lines for segment in line.segments])
     for rank in range(max(len(line.alternatives) for line in lines)):
-        picks = [line.alternatives[min(rank, len(line.alternatives) - 1)] if line.alternatives else None for line in lines]
-        text = "".join((pick or line).translation + end for pick, line, end in zip(picks, lines, endings, strict=True))
+        picks = [
+            line.alternatives[min(rank, len(line.alternatives) - 1)] if line.alternatives else None
+            for line in lines
+        ]
+        text = "".join(
+            (pick or line).translation + end
+            for pick, line, end in zip(picks, lines, endings, strict=True)
+        )
         scores = [pick.score for pick in picks if pick]
         whole.alternatives.append(Alternative(text, round(sum(scores) / len(scores), 4)))
     return whole

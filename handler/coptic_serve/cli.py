@@ -26,18 +26,33 @@ if TYPE_CHECKING:
     from coptic_serve.translator import Translator
 
 Arguments = argparse.Namespace
-ENGINE_FLAGS = ("model", "device", "compute_type", "replicas", "threads", "seed", "batch_tokens", "use_vmap", "cache_size")
+ENGINE_FLAGS = (
+    "model",
+    "device",
+    "compute_type",
+    "replicas",
+    "threads",
+    "seed",
+    "batch_tokens",
+    "use_vmap",
+    "cache_size",
+)
 SERVER_FLAGS = (*ENGINE_FLAGS, "workers", "batch_size")
 _NOT_FLAGS = ("glossary", "early_stopping", "num_beam_groups", "diversity_penalty")
 OPTION_FLAGS = tuple(field.name for field in fields(Options) if field.name not in _NOT_FLAGS)
 
 
-def _add_flags(parser: argparse.ArgumentParser, title: str, record: type, names: Iterable[str]) -> None:
+def _add_flags(
+    parser: argparse.ArgumentParser, title: str, record: type, names: Iterable[str]
+) -> None:
     """A flag for each named field of `Options` or `Settings`, which is absent unless given."""
     group = parser.add_argument_group(title)
     for field in (field for field in fields(record) if field.name in names):
         kind: Any = ComputeType if field.name == "compute_type" else field.type
-        how: dict[str, Any] = {"type": (get_args(kind) or [kind])[0], "metavar": field.name.split("_")[-1].upper()}
+        how: dict[str, Any] = {
+            "type": (get_args(kind) or [kind])[0],
+            "metavar": field.name.split("_")[-1].upper(),
+        }
         if get_origin(kind) is Literal:
             how = {"choices": get_args(kind)}
         elif kind is bool:
@@ -45,9 +60,13 @@ def _add_flags(parser: argparse.ArgumentParser, title: str, record: type, names:
         elif get_origin(kind) is tuple:
             how["action"] = "append"
         flag = "--" + field.name.replace("_", "-")
-        group.add_argument(flag, default=argparse.SUPPRESS, help=field.metadata["description"], **how)
+        group.add_argument(
+            flag, default=argparse.SUPPRESS, help=field.metadata["description"], **how
+        )
     if record is Settings:
-        group.add_argument("--config", type=Path, metavar="FILE", help="A setup_config.json to use.")
+        group.add_argument(
+            "--config", type=Path, metavar="FILE", help="A setup_config.json to use."
+        )
 
 
 def _given(arguments: Arguments, names: Iterable[str]) -> dict[str, Any]:
@@ -77,8 +96,12 @@ def _translate(arguments: Arguments) -> int:
     from coptic_serve.commands.translate import translate
 
     translator = _translator(arguments)
-    reading = Reading(arguments.format, arguments.encoding, arguments.column, translator.settings.limits)
-    return translate(translator, arguments.files, arguments.out, arguments.to, reading, _options(arguments))
+    reading = Reading(
+        arguments.format, arguments.encoding, arguments.column, translator.settings.limits
+    )
+    return translate(
+        translator, arguments.files, arguments.out, arguments.to, reading, _options(arguments)
+    )
 
 
 def _normalize(arguments: Arguments) -> int:
@@ -93,8 +116,12 @@ def _serve(arguments: Arguments) -> int:
     from coptic_serve.deploy.server import serve
 
     if arguments.archive and (arguments.config or _given(arguments, SERVER_FLAGS)):
-        raise SetupError("An archive holds its own model and settings, so --archive takes no others.")
-    return serve(arguments.archive or _settings(arguments), arguments.name, arguments.host, arguments.port)
+        raise SetupError(
+            "An archive holds its own model and settings, so --archive takes no others."
+        )
+    return serve(
+        arguments.archive or _settings(arguments), arguments.name, arguments.host, arguments.port
+    )
 
 
 def _archive(arguments: Arguments) -> int:
@@ -116,7 +143,10 @@ def _evaluate(arguments: Arguments) -> int:
     from coptic_serve.commands.evaluate import evaluate
 
     models = arguments.models or [None]
-    translators = {model or "bundled": _translator(arguments, None if model == "bundled" else model) for model in models}
+    translators = {
+        model or "bundled": _translator(arguments, None if model == "bundled" else model)
+        for model in models
+    }
     evaluate(translators, arguments.pairs, arguments.encoding, arguments.worst, _options(arguments))
     return 0
 
@@ -126,7 +156,15 @@ def _finetune(arguments: Arguments) -> int:
         require(module, "train")
     from coptic_serve.commands.finetune import finetune
 
-    finetune(arguments.pairs, arguments.encoding, arguments.model, arguments.out, arguments.epochs, arguments.minutes, arguments.seed)
+    finetune(
+        arguments.pairs,
+        arguments.encoding,
+        arguments.model,
+        arguments.out,
+        arguments.epochs,
+        arguments.minutes,
+        arguments.seed,
+    )
     return 0
 
 
@@ -158,53 +196,96 @@ def build_parser() -> argparse.ArgumentParser:
     def command(name: str, run: Any, summary: str) -> argparse.ArgumentParser:
         added = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         added.set_defaults(run=run)
-        added.add_argument("-v", "--verbose", action="store_true", help="Say which device is used, and why.")
+        added.add_argument(
+            "-v", "--verbose", action="store_true", help="Say which device is used, and why."
+        )
         return added
 
     translate = command("translate", _translate, "Translate files, folders or standard input.")
     normalize = command("normalize", _normalize, "Print the normal form that the model reads.")
     serve = command("serve", _serve, "Start TorchServe, with the API and the web page.")
     archive = command("archive", _archive, "Build a TorchServe model archive.")
-    evaluate = command("evaluate", _evaluate, "Score one model, or compare two, on translation pairs.")
+    evaluate = command(
+        "evaluate", _evaluate, "Score one model, or compare two, on translation pairs."
+    )
     finetune = command("finetune", _finetune, "Adapt a model to your own translation pairs.")
     convert = command("convert", _convert, "Convert a transformers checkpoint to a model folder.")
-    calibrate = command("calibrate", _calibrate, "Fit a model's confidence to pairs that it has not seen.")
+    calibrate = command(
+        "calibrate", _calibrate, "Fit a model's confidence to pairs that it has not seen."
+    )
     vmap = command("vmap", _vmap, "Build a model's vocabulary map from pairs.")
 
     for sub in (translate, normalize):
-        sub.add_argument("files", nargs="+", type=Path, metavar="FILE", help="A file, a folder, or - for standard input.")
-        sub.add_argument("--from", dest="format", choices=FORMATS, help="The format, if not as its name says.")
+        sub.add_argument(
+            "files",
+            nargs="+",
+            type=Path,
+            metavar="FILE",
+            help="A file, a folder, or - for standard input.",
+        )
+        sub.add_argument(
+            "--from", dest="format", choices=FORMATS, help="The format, if not as its name says."
+        )
         sub.add_argument("--column", default="coptic", help="The column of a CSV or TSV file.")
     for sub in (evaluate, finetune):
-        sub.add_argument("pairs", type=Path, metavar="PAIRS.tsv", help="Columns coptic, english and perhaps dialect.")
+        sub.add_argument(
+            "pairs",
+            type=Path,
+            metavar="PAIRS.tsv",
+            help="Columns coptic, english and perhaps dialect.",
+        )
     for sub in (calibrate, vmap):
         sub.add_argument("pairs", type=Path, nargs="+", metavar="PAIRS.tsv")
-        sub.add_argument("--model", type=Path, required=True, metavar="DIR", help="The model folder to write to.")
+        sub.add_argument(
+            "--model", type=Path, required=True, metavar="DIR", help="The model folder to write to."
+        )
     for sub in (translate, normalize, evaluate, finetune, calibrate, vmap):
-        sub.add_argument("--encoding", default="utf-8-sig", help="The input's encoding, if not UTF-8.")
+        sub.add_argument(
+            "--encoding", default="utf-8-sig", help="The input's encoding, if not UTF-8."
+        )
     for sub in (translate, evaluate):
-        sub.add_argument("--glossary", type=Path, metavar="TSV", help="Coptic words, and the English to use.")
+        sub.add_argument(
+            "--glossary", type=Path, metavar="TSV", help="Coptic words, and the English to use."
+        )
         _add_flags(sub, "options", Options, OPTION_FLAGS)
     for sub in (serve, archive):
         sub.add_argument("--name", default="coptic", help="The model's name in the URL.")
         _add_flags(sub, "settings", Settings, SERVER_FLAGS)
     for sub in (finetune, convert):
-        sub.add_argument("--out", type=Path, required=True, metavar="DIR", help="A new folder for the model.")
+        sub.add_argument(
+            "--out", type=Path, required=True, metavar="DIR", help="A new folder for the model."
+        )
 
-    translate.add_argument("--to", choices=list(WRITERS), help="The output's format. By default, as --out's name says, or text.")
-    translate.add_argument("-o", "--out", "--output", help="A file, or a folder ending in / for one file each.")
+    translate.add_argument(
+        "--to",
+        choices=list(WRITERS),
+        help="The output's format. By default, as --out's name says, or text.",
+    )
+    translate.add_argument(
+        "-o", "--out", "--output", help="A file, or a folder ending in / for one file each."
+    )
     _add_flags(translate, "settings", Settings, ENGINE_FLAGS)
     _add_flags(normalize, "options", Options, ["font"])
     serve.add_argument("--port", type=int, default=8080, help="The next four ports are used too.")
     serve.add_argument("--host", default="127.0.0.1", help="The address for translation requests.")
-    serve.add_argument("--archive", type=Path, metavar="MAR", help="Serve this archive instead of building one.")
+    serve.add_argument(
+        "--archive", type=Path, metavar="MAR", help="Serve this archive instead of building one."
+    )
     archive.add_argument("--out", type=Path, default=Path("model_store"), metavar="DIR")
-    evaluate.add_argument("--model", dest="models", action="append", help="Twice to compare; 'bundled' names ours.")
-    evaluate.add_argument("--worst", type=int, default=5, help="How many of the worst sentences to show.")
+    evaluate.add_argument(
+        "--model", dest="models", action="append", help="Twice to compare; 'bundled' names ours."
+    )
+    evaluate.add_argument(
+        "--worst", type=int, default=5, help="How many of the worst sentences to show."
+    )
     _add_flags(evaluate, "settings", Settings, ENGINE_FLAGS[1:])
-    finetune.add_argument("--model", help="A transformers checkpoint or Hugging Face id. By default, ours.")
+    finetune.add_argument(
+        "--model", help="A transformers checkpoint or Hugging Face id. By default, ours."
+    )
     finetune.add_argument("--epochs", type=_positive, default=6)
-    finetune.add_argument("--minutes", type=_positive, default=60, help="Finish by then, even with fewer epochs.")
+    finetune.add_argument(
+        "--minutes", type=_positive, default=60, help="Finish by then, even with fewer epochs."
+    )
     finetune.add_argument("--seed", type=int, default=1)
     convert.add_argument("checkpoint", help="A transformers folder or a Hugging Face id.")
     convert.add_argument("--quantization", choices=get_args(ComputeType)[1:], default="int8")
@@ -214,7 +295,9 @@ def build_parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
-    logging.getLogger("coptic_serve").setLevel(logging.INFO if arguments.verbose else logging.WARNING)
+    logging.getLogger("coptic_serve").setLevel(
+        logging.INFO if arguments.verbose else logging.WARNING
+    )
     # So that a partial output is removed, as on Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

@@ -9,7 +9,9 @@ from coptic_serve.results import Confidence, Notice
 # Whatever the model's score, these warnings allow no more than this confidence.
 CEILINGS: dict[str, Confidence] = {
     **dict.fromkeys(("truncated", "repetition", "unreadable_output", "greek_language"), "low"),
-    **dict.fromkeys(("gap", "unknown_letter", "other_dialect", "long_sentence", "headword"), "medium"),
+    **dict.fromkeys(
+        ("gap", "unknown_letter", "other_dialect", "long_sentence", "headword"), "medium"
+    ),
 }
 
 
@@ -31,10 +33,16 @@ def estimate(weights: Mapping[str, float], found: Mapping[str, float]) -> float:
     return sum(weights.get(name, 0.0) * value for name, value in found.items())
 
 
-def rate(weights: Mapping[str, float], found: Mapping[str, float], warnings: list[Notice]) -> Confidence:
+def rate(
+    weights: Mapping[str, float], found: Mapping[str, float], warnings: list[Notice]
+) -> Confidence:
     expected = estimate(weights, found)
     ceilings = {CEILINGS.get(warning.code) for warning in warnings}
     garbled = found["pieces_per_letter"] > weights.get("garbled_above", math.inf)
     if "low" in ceilings or garbled or expected < weights.get("low_below", -math.inf):
         return "low"
-    return "high" if expected >= weights.get("high_from", math.inf) and "medium" not in ceilings else "medium"
+    return (
+        "high"
+        if expected >= weights.get("high_from", math.inf) and "medium" not in ceilings
+        else "medium"
+    )

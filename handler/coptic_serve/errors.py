@@ -12,7 +12,11 @@ class CopticServeError(Exception):
         self.details = details
 
     def to_dict(self) -> dict[str, Any]:
-        return {"code": self.code, "type": type(self).__name__, "message": self.message} | self.details
+        return {
+            "code": self.code,
+            "type": type(self).__name__,
+            "message": self.message,
+        } | self.details
 
 
 class InputError(CopticServeError, ValueError):

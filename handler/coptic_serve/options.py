@@ -59,7 +59,9 @@ class Options:
     temperature: float = _option(1.0, "Higher makes samples vary more.", ge=0.01, le=10)
     early_stopping: Literal[True] = _option(True, "Accepted for the reference handler's clients.")
     num_beam_groups: Literal[1] = _option(1, "Accepted for the reference handler's clients.")
-    diversity_penalty: float = _option(0.0, "Accepted for the reference handler's clients.", ge=0, le=0)
+    diversity_penalty: float = _option(
+        0.0, "Accepted for the reference handler's clients.", ge=0, le=0
+    )
 
     def but(self, overrides: Mapping[str, Any]) -> "Options":
         """These options with some changed. Raises `OptionError`, and never adjusts a value."""
@@ -74,7 +76,9 @@ class Options:
         if not self.do_sample and self.num_return_sequences > self.num_beams:
             raise OptionError(f"num_return_sequences cannot exceed num_beams ({self.num_beams}).")
         if self.do_sample and self.top_k == 1 < self.num_return_sequences:
-            raise OptionError("With top_k 1 there is one candidate, so num_return_sequences must be 1.")
+            raise OptionError(
+                "With top_k 1 there is one candidate, so num_return_sequences must be 1."
+            )
         if self.max_new_tokens and self.min_new_tokens > self.max_new_tokens:
             raise OptionError("min_new_tokens cannot exceed max_new_tokens.")
         for name in ("top_k", "top_p", "temperature"):
@@ -95,7 +99,9 @@ class Limits:
     max_texts: int = _option(5_000, "Texts in a list.", ge=1)
     max_segments: int = _option(20_000, "Lines and segments in a request's texts.", ge=1)
     max_work: int = _option(500_000, "A request's tokens times its beams.", ge=1)
-    max_seconds: float = _option(90.0, "Seconds that a batch of requests may decode.", gt=0, le=3600)
+    max_seconds: float = _option(
+        90.0, "Seconds that a batch of requests may decode.", gt=0, le=3600
+    )
     max_glossary_terms: int = _option(1_000, "Terms in a glossary.", ge=0)
     max_json_depth: int = _option(16, "Nesting of JSON.", ge=6, le=200)
     max_xml_depth: int = _option(100, "Nesting of XML.", ge=1, le=250)
@@ -110,11 +116,17 @@ class Settings:
     __pydantic_config__ = _STRICT
 
     format: Literal[1] = _option(1, "The version of this file's format.")
-    model: str | None = _option(None, "A model folder or Hugging Face id. By default, the bundled one.")
+    model: str | None = _option(
+        None, "A model folder or Hugging Face id. By default, the bundled one."
+    )
     device: Literal["auto", "cpu", "cuda"] = _option("auto", "Where to run the model.")
     gpus: tuple[int, ...] = _option((0,), "The GPUs that the library uses.", min_length=1)
-    compute_type: ComputeType | dict[Device, ComputeType] = _option("auto", "Precision, or a map by device.")
-    replicas: int | None = _option(None, "Copies of the model at work, on each device.", ge=1, le=1024)
+    compute_type: ComputeType | dict[Device, ComputeType] = _option(
+        "auto", "Precision, or a map by device."
+    )
+    replicas: int | None = _option(
+        None, "Copies of the model at work, on each device.", ge=1, le=1024
+    )
     threads: int = _option(1, "Threads for each copy.", ge=1, le=1024)
     seed: int = _option(42, "Seed for sampling.", ge=0, lt=2**32)
     batch_tokens: int | None = _option(None, "Source tokens times beams in one engine call.", ge=1)

@@ -7,7 +7,14 @@ from dataclasses import dataclass, field
 from coptic_serve.engine.decoding import Job, Search, Tokens
 from coptic_serve.engine.folder import ModelFolder
 from coptic_serve.engine.manifest import HINT_MARKERS
-from coptic_serve.errors import CopticServeError, InputError, LimitError, MaxTokenLengthError, NoCopticError, OptionError
+from coptic_serve.errors import (
+    CopticServeError,
+    InputError,
+    LimitError,
+    MaxTokenLengthError,
+    NoCopticError,
+    OptionError,
+)
 from coptic_serve.options import Dialect, Options
 from coptic_serve.results import Notice
 from coptic_serve.text.alphabet import bare_words, has_coptic, transliterate
@@ -60,8 +67,14 @@ class Planner:
     def __init__(self, folder: ModelFolder, options: Options) -> None:
         self.options = options
         self._folder, self._tokenizer, self._manifest = folder, folder.tokenizer, folder.manifest
-        self._tags = {dialect: self._tokenizer.source(tag) for dialect, tag in self._manifest.tags.items()}
-        self._frame = len(self._tokenizer.start) + len(folder.source_end) + max(map(len, self._tags.values()), default=0)
+        self._tags = {
+            dialect: self._tokenizer.source(tag) for dialect, tag in self._manifest.tags.items()
+        }
+        self._frame = (
+            len(self._tokenizer.start)
+            + len(folder.source_end)
+            + max(map(len, self._tags.values()), default=0)
+        )
         self._longest = min(LONGEST_SENTENCE, (self._manifest.max_tokens - self._frame) // 2)
         self._terms = read_terms(options.glossary)
         self._hints = {term: self._english("glossary", term.english) for term in self._terms}
@@ -78,10 +91,16 @@ class Planner:
         options, limit = self.options, self._manifest.max_tokens
         longest = options.max_new_tokens or limit
         if longest > limit or options.min_new_tokens > longest:
-            raise OptionError(f"This model writes at most {limit} tokens; lower min_new_tokens or max_new_tokens.")
+            raise OptionError(
+                f"This model writes at most {limit} tokens; lower min_new_tokens or max_new_tokens."
+            )
         if len(self._prefix) >= longest:
-            raise OptionError(f"prefix has {len(self._prefix)} tokens, which leaves none of max_new_tokens.")
-        spellings = {form for word in options.bad_words for form in (word, word.lower(), word.capitalize())}
+            raise OptionError(
+                f"prefix has {len(self._prefix)} tokens, which leaves none of max_new_tokens."
+            )
+        spellings = {
+            form for word in options.bad_words for form in (word, word.lower(), word.capitalize())
+        }
         search = Search(
             beam_size=options.num_beams,
             # With a glossary, a later hypothesis may be the one that uses its terms.
@@ -91,12 +110,18 @@ class Planner:
             length_penalty=options.length_penalty,
             repetition_penalty=options.repetition_penalty,
             no_repeat_ngram_size=options.no_repeat_ngram_size,
-            suppress_sequences=tuple(self._english("bad_words", form) for form in sorted(spellings)),
+            suppress_sequences=tuple(
+                self._english("bad_words", form) for form in sorted(spellings)
+            ),
         )
         if not options.do_sample:
             return search
         top_k = options.top_k if options.top_k < len(self._folder.target_pieces) else 0
-        return search._replace(sampling_topk=top_k, sampling_topp=options.top_p, sampling_temperature=options.temperature)
+        return search._replace(
+            sampling_topk=top_k,
+            sampling_topp=options.top_p,
+            sampling_temperature=options.temperature,
+        )
 
     def attempt(self, text: str, most_segments: int = sys.maxsize) -> Plan | CopticServeError:
         """The plan, or the error, so that one bad text does not stop the others."""
@@ -117,22 +142,32 @@ class Planner:
         count, limit = plan.tokens + self._frame, self._manifest.max_tokens
         if count > limit and self.options.overflow == "reject":
             hint = 'Send "overflow": "split" to have it translated sentence by sentence.'
-            raise MaxTokenLengthError("Max token length exceeded", tokens=count, limit=limit, hint=hint)
+            raise MaxTokenLengthError(
+                "Max token length exceeded", tokens=count, limit=limit, hint=hint
+            )
         return plan
 
-    def plan_part(self, text: str, dialect_context: float = 0.0, most_segments: int = sys.maxsize) -> Plan:
+    def plan_part(
+        self, text: str, dialect_context: float = 0.0, most_segments: int = sys.maxsize
+    ) -> Plan:
         """Plan some lines of a longer text."""
         try:
             text.encode()
         except UnicodeEncodeError as error:
             raise InputError(f"The text has a lone surrogate at character {error.start}.") from None
         options = self.options
-        plan = Plan(text, options, list(segment(text, options.font, options.join_lines, self._longest)))
-        LimitError.check("max_segments", sum(len(pieces) for _, pieces in plan.lines), most_segments, "segments")
+        plan = Plan(
+            text, options, list(segment(text, options.font, options.join_lines, self._longest))
+        )
+        LimitError.check(
+            "max_segments", sum(len(pieces) for _, pieces in plan.lines), most_segments, "segments"
+        )
         pieces = [piece for _, pieces in plan.lines for piece in pieces if piece.kind == "coptic"]
         words = [bare_words(piece.normal) for piece in pieces]
         if options.dialect == "auto":
-            dialects, plan.dialect_context = choose_dialects([*map(evidence, words)], dialect_context)
+            dialects, plan.dialect_context = choose_dialects(
+                [*map(evidence, words)], dialect_context
+            )
         else:
             dialects = [options.dialect] * len(pieces)
         plan.sentences = [*map(self._sentence, pieces, words, dialects)]
@@ -146,27 +181,46 @@ class Planner:
         if not sentences:
             return ()
         after = len(self._folder.source_end)
-        coptic = (piece for s in sentences for piece in s.job.source[-s.tokens - after :][: s.tokens])
+        coptic = (
+            piece for s in sentences for piece in s.job.source[-s.tokens - after :][: s.tokens]
+        )
         return self._framed(sentences[0].dialect, coptic)
 
     def _framed(self, dialect: Dialect, tokens: Iterable[str]) -> Tokens:
-        return (*self._tokenizer.start, *self._tags.get(dialect, ()), *tokens, *self._folder.source_end)
+        return (
+            *self._tokenizer.start,
+            *self._tags.get(dialect, ()),
+            *tokens,
+            *self._folder.source_end,
+        )
 
     def _sentence(self, piece: Piece, words: str, dialect: Dialect) -> Sentence:
         warnings = [Notice.of(*doubt) for doubt in doubts(piece, words)]
         bare = self._manifest.preparation == "greek-letters"
-        tokens = self._tokenizer.source(transliterate(words if bare else piece.normal.replace("·", ",")))
-        if self._tokenizer.unknown in tokens and not any(w.code == "unknown_letter" for w in warnings):
+        tokens = self._tokenizer.source(
+            transliterate(words if bare else piece.normal.replace("·", ","))
+        )
+        if self._tokenizer.unknown in tokens and not any(
+            w.code == "unknown_letter" for w in warnings
+        ):
             warnings.append(Notice.of("unknown_letter"))
         count, room = len(tokens), self._manifest.max_tokens - self._frame
         if count > room:
-            raise MaxTokenLengthError("Max token length exceeded", tokens=count, limit=room, hint="Divide the words.")
+            raise MaxTokenLengthError(
+                "Max token length exceeded", tokens=count, limit=room, hint="Divide the words."
+            )
         terms: list[Term] = []
         if self._terms:
             parts, terms = mark_terms(words, self._terms)
-            if len(parts) > 1 and self._manifest.hints and len(hinted := self._hinted(parts)) <= room:
+            if (
+                len(parts) > 1
+                and self._manifest.hints
+                and len(hinted := self._hinted(parts)) <= room
+            ):
                 tokens = hinted
-        return Sentence(Job(self._framed(dialect, tokens), self._search), dialect, words, count, warnings, terms)
+        return Sentence(
+            Job(self._framed(dialect, tokens), self._search), dialect, words, count, warnings, terms
+        )
 
     def _hinted(self, parts: list[str | Term]) -> list[str]:
         opens, means, closes = HINT_MARKERS

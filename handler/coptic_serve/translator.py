@@ -19,7 +19,9 @@ from coptic_serve.settings import read_settings
 class Future:
     """A translation under way. An error in its text is raised by `result`."""
 
-    def __init__(self, plan: Plan | CopticServeError, pendings: list[Pending], weights: dict[str, float]) -> None:
+    def __init__(
+        self, plan: Plan | CopticServeError, pendings: list[Pending], weights: dict[str, float]
+    ) -> None:
         self._plan, self.pendings, self._weights = plan, pendings, weights
         self.answered: Translation | None = None
 
@@ -33,12 +35,16 @@ class Future:
 
     def lines(self) -> list[Translation]:
         """Wait, and return a translation for each line."""
-        return assemble_lines(self._planned(), [pending.result() for pending in self.pendings], self._weights)
+        return assemble_lines(
+            self._planned(), [pending.result() for pending in self.pendings], self._weights
+        )
 
     def result(self) -> Translation:
         """Wait, and return the translation."""
         if self.answered is None:
-            self.answered = join_lines(self.lines(), [line.ending for line, _ in self._planned().lines])
+            self.answered = join_lines(
+                self.lines(), [line.ending for line, _ in self._planned().lines]
+            )
         return self.answered
 
 
@@ -49,7 +55,13 @@ class Translator:
     keywords are the fields of `Settings`, and default to `settings` or else `setup_config.json`.
     """
 
-    def __init__(self, model: str | os.PathLike[str] | None = None, *, settings: Settings | None = None, **overrides: Any) -> None:
+    def __init__(
+        self,
+        model: str | os.PathLike[str] | None = None,
+        *,
+        settings: Settings | None = None,
+        **overrides: Any,
+    ) -> None:
         self.settings = updated(settings or read_settings(), overrides, SetupError)
         self.defaults = Options().but(self.settings.defaults)
         self.folder = ModelFolder(locate_model(os.fspath(model) if model else self.settings.model))
@@ -64,7 +76,9 @@ class Translator:
     def translate(self, text: str, **options: Any) -> Translation: ...  # type: ignore[overload-overlap]
     @overload
     def translate(self, text: Iterable[str], **options: Any) -> list[Translation]: ...
-    def translate(self, text: str | Iterable[str], **options: Any) -> Translation | list[Translation]:
+    def translate(
+        self, text: str | Iterable[str], **options: Any
+    ) -> Translation | list[Translation]:
         """Translate a text, or each of several. The options are the fields of `Options`."""
         futures = self.submit(text, **options)
         return futures.result() if isinstance(futures, Future) else [f.result() for f in futures]
@@ -84,9 +98,14 @@ class Translator:
         chosen = self.defaults.but(options)
         return self._default_planner if chosen is self.defaults else Planner(self.folder, chosen)
 
-    def start(self, plans: Sequence[Plan | CopticServeError], deadline: float | None = None) -> list[Future]:
+    def start(
+        self, plans: Sequence[Plan | CopticServeError], deadline: float | None = None
+    ) -> list[Future]:
         """Send the sentences of all the plans to the engine together."""
         sentences = [plan.sentences if isinstance(plan, Plan) else [] for plan in plans]
         pendings = iter(self.engine.submit([s.job for group in sentences for s in group], deadline))
         weights = self.folder.manifest.confidence
-        return [Future(plan, list(islice(pendings, len(group))), weights) for plan, group in zip(plans, sentences, strict=True)]
+        return [
+            Future(plan, list(islice(pendings, len(group))), weights)
+            for plan, group in zip(plans, sentences, strict=True)
+        ]

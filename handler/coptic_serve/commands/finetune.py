@@ -24,7 +24,9 @@ def _score(translator: Translator, pairs: list[Pair]) -> float:
     return chrf([result.translation for result in translate_pairs(translator, pairs)], pairs)
 
 
-def finetune(file: Path, encoding: str, base: str | None, out: Path, epochs: float, minutes: float, seed: int) -> None:
+def finetune(
+    file: Path, encoding: str, base: str | None, out: Path, epochs: float, minutes: float, seed: int
+) -> None:
     """Write a model folder, with the adapted checkpoint inside it for further training."""
     require_new_folder(out)
     learning, held = hold_back(read_pairs(file, encoding), seed)
@@ -39,14 +41,28 @@ def finetune(file: Path, encoding: str, base: str | None, out: Path, epochs: flo
         examples, unfit = encode(translator, tokenizer, learning)
         if unfit:
             places = ", ".join(pair.ref for pair in unfit[:10])
-            print(f"Leaving out {len(unfit)} pairs that are too long, or have a character that the model cannot write: {places}")
+            print(
+                f"Leaving out {len(unfit)} pairs that are too long, or have a character that the model cannot write: {places}"
+            )
         if not examples:
             raise InputError(f"{file}: no pair is left to learn from.")
         before = _score(translator, held)
-        print(f"Learning from {len(examples)} pairs. chrF++ before, on {len(held)} held back: {before:.1f}", flush=True)
+        print(
+            f"Learning from {len(examples)} pairs. chrF++ before, on {len(held)} held back: {before:.1f}",
+            flush=True,
+        )
         with Progress(console=Console(stderr=True)) as bar:
             task = bar.add_task("Training", total=1)
-            adapt(model, examples, epochs, minutes * 60, seed, lambda now: bar.update(task, completed=now.done, description=f"Training, loss {now.loss:.2f}"))
+            adapt(
+                model,
+                examples,
+                epochs,
+                minutes * 60,
+                seed,
+                lambda now: bar.update(
+                    task, completed=now.done, description=f"Training, loss {now.loss:.2f}"
+                ),
+            )
 
         model.half().save_pretrained(adapted)
         for name in (name for name in TOKENIZER_FILES if (checkpoint / name).exists()):
@@ -56,7 +72,9 @@ def finetune(file: Path, encoding: str, base: str | None, out: Path, epochs: flo
         convert(adapted, new)
         translator = Translator(new)
         after = _score(translator, held)
-        print(f"chrF++ after: {after:.1f} ({after - before:+.1f}).{' That is no better; more pairs may help.' * (after <= before)}")
+        print(
+            f"chrF++ after: {after:.1f} ({after - before:+.1f}).{' That is no better; more pairs may help.' * (after <= before)}"
+        )
         try:
             replace(translator.folder.manifest, confidence=calibrate(translator, held)).write(new)
         except InputError as error:

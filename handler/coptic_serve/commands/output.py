@@ -18,7 +18,9 @@ def protect_inputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
     read = {identity(path) for path in inputs if str(path) == "-" or path.exists()}
     for path in outputs:
         if path.is_file() and identity(path) in read:
-            raise DocumentError(f"{path}: this is an input, and will not be replaced. Choose another --out.")
+            raise DocumentError(
+                f"{path}: this is an input, and will not be replaced. Choose another --out."
+            )
 
 
 @contextmanager

@@ -41,7 +41,11 @@ def find_inputs(paths: list[Path]) -> dict[Path, Path]:
             inputs[path] = Path(path.name if str(path) != "-" else "input")
             continue
         files = [p for p in sorted(path.rglob("*")) if p.is_file()]
-        files = [p for p in files if not any(part.startswith((".", "~$")) for part in p.relative_to(path).parts)]
+        files = [
+            p
+            for p in files
+            if not any(part.startswith((".", "~$")) for part in p.relative_to(path).parts)
+        ]
         if unread := [p.name for p in files if p.suffix.lower() not in SUFFIXES]:
             say(f"{path}: passing over {', '.join(unread)}")
         if len(unread) == len(files):
@@ -53,7 +57,7 @@ def find_inputs(paths: list[Path]) -> dict[Path, Path]:
 def _open(path: Path, reading: Reading) -> Document:
     if str(path) != "-":
         return open_path(path, reading)
-    return open_document(open(0, "rb", buffering=0, closefd=False), "standard input", reading)  # noqa: SIM115
+    return open_document(open(0, "rb", buffering=0, closefd=False), "standard input", reading)
 
 
 @contextmanager
@@ -81,11 +85,15 @@ class _Run:
         self.warnings: Counter[str] = Counter()
         self.doubtful: list[str] = []
 
-    def chunks(self, paths: list[Path], advance: Callable[[list[Row]], None]) -> Iterator[list[Row]]:
+    def chunks(
+        self, paths: list[Path], advance: Callable[[list[Row]], None]
+    ) -> Iterator[list[Row]]:
         before = self.failures
         for path in paths:
             try:
-                for rows in translate_document(self.translator, _open(path, self.reading), self.options):
+                for rows in translate_document(
+                    self.translator, _open(path, self.reading), self.options
+                ):
                     self._count(rows)
                     advance(rows)
                     yield rows
@@ -106,24 +114,43 @@ class _Run:
 
     def summary(self) -> str:
         seconds, total = time.perf_counter() - self.started, self.confidences.total()
-        parts = [f"{total} sentence{'s' * (total != 1)} in {seconds:.1f} s ({total / seconds:.0f} a second)."]
-        if levels := [f"{self.confidences[c]} {c}" for c in reversed(CONFIDENCES) if self.confidences[c]]:
-            places = ", ".join(self.doubtful[:PLACES_SHOWN]) + ", …" * (len(self.doubtful) > PLACES_SHOWN)
+        parts = [
+            f"{total} sentence{'s' * (total != 1)} in {seconds:.1f} s ({total / seconds:.0f} a second)."
+        ]
+        if levels := [
+            f"{self.confidences[c]} {c}" for c in reversed(CONFIDENCES) if self.confidences[c]
+        ]:
+            places = ", ".join(self.doubtful[:PLACES_SHOWN]) + ", …" * (
+                len(self.doubtful) > PLACES_SHOWN
+            )
             parts.append(f"Confidence: {', '.join(levels)}{f' (at {places})' if places else ''}.")
         listed = ", ".join(f"{count} {code}" for code, count in self.warnings.most_common())
         return " ".join([*parts, f"Warnings: {listed or 'none'}."])
 
 
 def translate(
-    translator: Translator, paths: list[Path], out: str | None, to: str | None, reading: Reading, options: dict[str, Any]
+    translator: Translator,
+    paths: list[Path],
+    out: str | None,
+    to: str | None,
+    reading: Reading,
+    options: dict[str, Any],
 ) -> int:
     inputs = find_inputs(paths)
-    to = to or next((name for name, w in WRITERS.items() if (out or "").lower().endswith(w.suffix)), "text")
-    targets: dict[Path | None, list[Path]] = {Path(out) if out and out != "-" else None: list(inputs)}
+    to = to or next(
+        (name for name, w in WRITERS.items() if (out or "").lower().endswith(w.suffix)), "text"
+    )
+    targets: dict[Path | None, list[Path]] = {
+        Path(out) if out and out != "-" else None: list(inputs)
+    }
     if out and (out.endswith("/") or Path(out).is_dir()):
-        targets = {Path(out, f"{name}.en{WRITERS[to].suffix}"): [path] for path, name in inputs.items()}
+        targets = {
+            Path(out, f"{name}.en{WRITERS[to].suffix}"): [path] for path, name in inputs.items()
+        }
         if len(targets) < len(inputs):
-            raise DocumentError("Two inputs have the same name, so one output would replace the other.")
+            raise DocumentError(
+                "Two inputs have the same name, so one output would replace the other."
+            )
     to_terminal = None in targets and sys.stdout.isatty()
     if to == "docx" and to_terminal:
         raise DocumentError("A Word file needs --out.")

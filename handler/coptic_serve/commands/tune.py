@@ -28,5 +28,9 @@ def map_vocabulary(folder: Path, files: list[Path], encoding: str = "utf-8-sig")
     with whole_file(folder / VMAP_FILE) as file:
         file.write(build_vmap(translator, pairs).encode())
     manifest = translator.folder.manifest
-    replace(manifest, checksums=manifest.checksums | {VMAP_FILE: checksum(folder / VMAP_FILE)}).write(folder)
-    print(f"Wrote {folder / VMAP_FILE} from {len(pairs)} pairs. Compare `evaluate` with and without --no-use-vmap.")
+    replace(
+        manifest, checksums=manifest.checksums | {VMAP_FILE: checksum(folder / VMAP_FILE)}
+    ).write(folder)
+    print(
+        f"Wrote {folder / VMAP_FILE} from {len(pairs)} pairs. Compare `evaluate` with and without --no-use-vmap."
+    )

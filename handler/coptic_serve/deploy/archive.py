@@ -37,18 +37,26 @@ def response_timeout(settings: Settings) -> int:
 
 def check_name(name: str) -> None:
     if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,63}", name, re.ASCII):
-        raise SetupError("A model's name takes letters, digits, - and _, and starts with a letter or digit.")
+        raise SetupError(
+            "A model's name takes letters, digits, - and _, and starts with a letter or digit."
+        )
 
 
 def _stage(settings: Settings, stage: Path) -> None:
     model = ModelFolder(locate_model(settings.model)).path
     files = stage / "files"
-    shutil.copytree(PACKAGE, files / PACKAGE.name, ignore=shutil.ignore_patterns("__pycache__", "models", "shipped"))
+    shutil.copytree(
+        PACKAGE,
+        files / PACKAGE.name,
+        ignore=shutil.ignore_patterns("__pycache__", "models", "shipped"),
+    )
     (files / "model").mkdir()
     for path in model.iterdir():
         if path.is_file() and path.suffix != ".py":
             shutil.copyfile(path, files / "model" / path.name)
-    (files / SETTINGS_FILE).write_text(json.dumps(asdict(replace(settings, model="model")), indent=2))
+    (files / SETTINGS_FILE).write_text(
+        json.dumps(asdict(replace(settings, model="model")), indent=2)
+    )
     (stage / "coptic_entry.py").write_text(ENTRY)
     serving = {
         "batchSize": size_here(settings).batch_size,
@@ -57,7 +65,9 @@ def _stage(settings: Settings, stage: Path) -> None:
     }
     if settings.workers:
         serving |= {"minWorkers": settings.workers, "maxWorkers": settings.workers}
-    (stage / "serving.yaml").write_text("".join(f"{name}: {value}\n" for name, value in serving.items()))
+    (stage / "serving.yaml").write_text(
+        "".join(f"{name}: {value}\n" for name, value in serving.items())
+    )
 
 
 def build_archive(settings: Settings, name: str, store: Path) -> Path:
@@ -75,7 +85,9 @@ def build_archive(settings: Settings, name: str, store: Path) -> Path:
             "--extra-files", "files", "--config-file", "serving.yaml", "--export-path", ".",
         ]  # fmt: skip
         environment = os.environ | {"TMPDIR": str(stage / "tmp")}
-        done = subprocess.run(command, cwd=stage, env=environment, capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            command, cwd=stage, env=environment, capture_output=True, text=True, check=False
+        )
         if done.returncode:
             raise SetupError(f"torch-model-archiver failed: {done.stderr.strip()}")
         return (stage / f"{name}.mar").replace(store / f"{name}.mar")

@@ -16,7 +16,10 @@ from coptic_serve.errors import SetupError
 from coptic_serve.extras import require
 
 # Transliterated Coptic on which both libraries must agree, and by how much they may differ.
-PROBES = (("πεjε πjοεισ ναf jε βωκ επεκηι", "The Lord said to him"), ("ανοκ πε πουοειν", "I am the light"))
+PROBES = (
+    ("πεjε πjοεισ ναf jε βωκ επεκηι", "The Lord said to him"),
+    ("ανοκ πε πουοειν", "I am the light"),
+)
 TOLERANCE = 0.01  # in one token's log probability; faithful conversions stay under 0.0001
 
 
@@ -28,11 +31,17 @@ def load_checkpoint(checkpoint: Path) -> tuple[Any, Any]:
     warnings.filterwarnings("ignore", "Recommended: pip install sacremoses")
     try:
         model, report = transformers.AutoModelForSeq2SeqLM.from_pretrained(
-            checkpoint, dtype=torch.float32, trust_remote_code=False, weights_only=True, output_loading_info=True
+            checkpoint,
+            dtype=torch.float32,
+            trust_remote_code=False,
+            weights_only=True,
+            output_loading_info=True,
         )
         tokenizer = transformers.AutoTokenizer.from_pretrained(checkpoint, trust_remote_code=False)
     except Exception as error:  # each file format has errors of its own
-        raise SetupError(f"{checkpoint}: not a sequence-to-sequence checkpoint that loads: {error}") from None
+        raise SetupError(
+            f"{checkpoint}: not a sequence-to-sequence checkpoint that loads: {error}"
+        ) from None
     if missing := [name for name in report["missing_keys"] if "embed_positions" not in name]:
         raise SetupError(f"{checkpoint}: its weights lack {sorted(missing)[0]}")
     return model.eval(), tokenizer
@@ -41,7 +50,9 @@ def load_checkpoint(checkpoint: Path) -> tuple[Any, Any]:
 def _check_marian(checkpoint: Path, model: Any) -> None:
     pad, embeddings = model.config.pad_token_id, model.model.decoder.embed_tokens.weight
     if pad != len(embeddings) - 1:
-        raise SetupError(f"{checkpoint}: conversion would spoil it, since <pad> is not last in its vocabulary.")
+        raise SetupError(
+            f"{checkpoint}: conversion would spoil it, since <pad> is not last in its vocabulary."
+        )
     if embeddings[model.config.decoder_start_token_id].abs().max() > 1e-6:
         raise SetupError(
             f"{checkpoint}: conversion would spoil it. CTranslate2 starts a Marian decoder from "
@@ -54,7 +65,9 @@ def _check_agreement(checkpoint: Path, model: Any, tokenizer: Any, converted: Pa
     engine = ctranslate2.Translator(str(converted), compute_type="float32")
     for coptic, english in PROBES:
         inputs = tokenizer(coptic, text_target=english, return_tensors="pt")
-        source, target = (tokenizer.convert_ids_to_tokens(inputs[k][0]) for k in ("input_ids", "labels"))
+        source, target = (
+            tokenizer.convert_ids_to_tokens(inputs[k][0]) for k in ("input_ids", "labels")
+        )
         with torch.no_grad():
             logits = model(input_ids=inputs["input_ids"], labels=inputs["labels"]).logits[0]
         if model.config.model_type == "marian":
@@ -62,7 +75,9 @@ def _check_agreement(checkpoint: Path, model: Any, tokenizer: Any, converted: Pa
         expected = logits.log_softmax(-1).gather(1, inputs["labels"].T)[:, 0]
         found = torch.tensor(engine.score_batch([source], [target[:-1]])[0].log_probs)
         if found.shape != expected.shape or not (found - expected).abs().max() < TOLERANCE:
-            raise SetupError(f"{checkpoint}: conversion would spoil it, as CTranslate2 computes other scores.")
+            raise SetupError(
+                f"{checkpoint}: conversion would spoil it, as CTranslate2 computes other scores."
+            )
 
 
 def _write(model: Any, tokenizer: Any, checkpoint: Path, folder: Path, quantization: str) -> None:
@@ -104,6 +119,10 @@ def convert(checkpoint: Path, out: Path, quantization: str = "int8") -> None:
         for name in ("source.spm", "target.spm") if marian else TOKENIZER_FILES:
             if (checkpoint / name).exists():
                 shutil.copyfile(checkpoint / name, folder / name)
-        manifest = read_manifest(checkpoint) or infer_manifest(checkpoint, bool(ModelFolder(folder).manifest.tags))
-        replace(manifest, checksums={p.name: checksum(p) for p in sorted(folder.iterdir())}).write(folder)
+        manifest = read_manifest(checkpoint) or infer_manifest(
+            checkpoint, bool(ModelFolder(folder).manifest.tags)
+        )
+        replace(manifest, checksums={p.name: checksum(p) for p in sorted(folder.iterdir())}).write(
+            folder
+        )
         folder.rename(out)

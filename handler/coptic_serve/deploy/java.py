@@ -36,7 +36,16 @@ def install_java() -> None:
         java_environment()
     except SetupError as error:
         conda = next(filter(shutil.which, ("micromamba", "mamba", "conda")), None)
-        arguments = ["create", "-qy", "-p", str(OWN_JAVA), "--override-channels", "-c", "conda-forge", "openjdk=17"]
+        arguments = [
+            "create",
+            "-qy",
+            "-p",
+            str(OWN_JAVA),
+            "--override-channels",
+            "-c",
+            "conda-forge",
+            "openjdk=17",
+        ]
         if not conda or subprocess.run([conda, *arguments], check=False).returncode:
             raise SystemExit(str(error)) from None
 

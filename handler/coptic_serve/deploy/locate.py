@@ -27,7 +27,9 @@ def download(model: str) -> Path:
         return Path(hub.snapshot_download(model, allow_patterns=HUB_FILES))
     except Exception as error:  # the hub's own errors, and its HTTP library's
         cause = " ".join(str(error).split())[:300]
-        raise SetupError(f"{model}: no such folder, and Hugging Face did not provide it: {cause}") from None
+        raise SetupError(
+            f"{model}: no such folder, and Hugging Face did not provide it: {cause}"
+        ) from None
 
 
 def locate_model(model: str | None) -> Path:
@@ -40,7 +42,9 @@ def locate_model(model: str | None) -> Path:
 
     from coptic_serve.deploy.convert import convert
 
-    files = [(str(p.resolve()), p.stat().st_size, p.stat().st_mtime_ns) for p in sorted(folder.iterdir())]
+    files = [
+        (str(p.resolve()), p.stat().st_size, p.stat().st_mtime_ns) for p in sorted(folder.iterdir())
+    ]
     converted = cache_folder() / hashlib.sha256(repr(files).encode()).hexdigest()[:16]
     if not converted.exists():
         # In float32, so that every compute_type has its full precision.

@@ -10,7 +10,13 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from coptic_serve.deploy.archive import VERSION, archived_settings, build_archive, check_name, response_timeout
+from coptic_serve.deploy.archive import (
+    VERSION,
+    archived_settings,
+    build_archive,
+    check_name,
+    response_timeout,
+)
 from coptic_serve.deploy.drain import FOLDER_VARIABLE, Drain
 from coptic_serve.deploy.java import java_environment
 from coptic_serve.deploy.sizing import WORKERS_VARIABLE, size_here
@@ -33,7 +39,9 @@ def _get(host: str, port: int, path: str, seconds: float) -> Any:
         return None
 
 
-def _wait_until_ready(server: TorchServe, host: str, port: int, name: str, stop: threading.Event) -> None:
+def _wait_until_ready(
+    server: TorchServe, host: str, port: int, name: str, stop: threading.Event
+) -> None:
     """TorchServe's own /ping says Healthy before any model has loaded, so this translates."""
     deadline = time.monotonic() + START_SECONDS
     while not stop.wait(0.2):
@@ -74,7 +82,10 @@ def serve(source: Settings | Path, name: str, host: str, port: int) -> int:
             _wait_until_ready(server, local, port, name, stop)
             if stop.is_set():
                 return 0
-            print(f"Ready. The page and the API are at http://{local}:{port}/predictions/{name}", flush=True)
+            print(
+                f"Ready. The page and the API are at http://{local}:{port}/predictions/{name}",
+                flush=True,
+            )
             while not stop.wait(0.2):
                 if not server.running:
                     raise SetupError("TorchServe stopped by itself. Its log is above.")

@@ -23,7 +23,11 @@ class Sizing(NamedTuple):
 def size(settings: Settings, cores: int, gpus: int) -> Sizing:
     """At least two workers, so that a short request need not wait for a long one."""
     if gpus and settings.device != "cpu":
-        return Sizing(settings.workers or 2 * gpus, settings.replicas or 1, settings.batch_size or REQUESTS_PER_GPU)
+        return Sizing(
+            settings.workers or 2 * gpus,
+            settings.replicas or 1,
+            settings.batch_size or REQUESTS_PER_GPU,
+        )
     slots = max(1, cores // settings.threads)
     workers = settings.workers or max(2, slots // (settings.replicas or -(-slots // MOST_WORKERS)))
     replicas = settings.replicas or max(1, slots // workers)

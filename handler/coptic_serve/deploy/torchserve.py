@@ -18,7 +18,12 @@ from coptic_serve.errors import SetupError
 from coptic_serve.settings import shipped
 
 PORTS = 5  # inference, management and metrics over HTTP, and two for gRPC, which is always on
-FAILURES = (START_FAILURE, "Failed to load model", "Backend worker process died", "ModuleNotFoundError")
+FAILURES = (
+    START_FAILURE,
+    "Failed to load model",
+    "Backend worker process died",
+    "ModuleNotFoundError",
+)
 
 
 def _require_ports(host: str, port: int) -> None:
@@ -29,11 +34,22 @@ def _require_ports(host: str, port: int) -> None:
             socket.create_server((host if number - port in (0, 2) else "127.0.0.1", number)).close()
         except OSError as error:
             cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
-            raise SetupError(f"Cannot use port {number}: {cause}. --port needs {PORTS} free ports in a row.") from None
+            raise SetupError(
+                f"Cannot use port {number}: {cause}. --port needs {PORTS} free ports in a row."
+            ) from None
 
 
 class TorchServe:
-    def __init__(self, archive: Path, name: str, host: str, port: int, folder: Path, workers: int, environment: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        archive: Path,
+        name: str,
+        host: str,
+        port: int,
+        folder: Path,
+        workers: int,
+        environment: Mapping[str, str],
+    ) -> None:
         _require_ports(host, port)
         self.failure: str | None = None
         own = {
@@ -45,7 +61,9 @@ class TorchServe:
             "default_workers_per_model": workers,
         }
         # In a properties file, the last value of a key holds.
-        properties = shipped("config.properties").read_text() + "".join(f"\n{k}={v}" for k, v in own.items())
+        properties = shipped("config.properties").read_text() + "".join(
+            f"\n{k}={v}" for k, v in own.items()
+        )
         (folder / "config.properties").write_text(properties)
         if archive.parent != folder:
             shutil.copyfile(archive, folder / f"{name}.mar")
@@ -58,7 +76,10 @@ class TorchServe:
         self._process = subprocess.Popen(
             command,
             cwd=folder,
-            env=inherited | java_environment() | dict(environment) | dict.fromkeys(("TMPDIR", "TEMP"), str(folder)),
+            env=inherited
+            | java_environment()
+            | dict(environment)
+            | dict.fromkeys(("TMPDIR", "TEMP"), str(folder)),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -69,9 +90,18 @@ class TorchServe:
     def _relay_log(self) -> None:
         for raw in self._process.stdout or ():
             line = raw.decode(errors="replace").rstrip()
-            if not self.failure and (found := next((text for text in FAILURES if text in line), None)):
+            if not self.failure and (
+                found := next((text for text in FAILURES if text in line), None)
+            ):
                 self.failure = line[line.index(found) :].removeprefix(START_FAILURE).strip()
-            if not line.startswith(("WARNING: sun.reflect", "Warning: TorchServe is using non-default", "nvidia-smi not", "Model server started")):
+            if not line.startswith(
+                (
+                    "WARNING: sun.reflect",
+                    "Warning: TorchServe is using non-default",
+                    "nvidia-smi not",
+                    "Model server started",
+                )
+            ):
                 with suppress(OSError):
                     print(line, file=sys.stderr, flush=True)
 

@@ -12,7 +12,15 @@ BRACKETS = {"supplied": "[]", "ex": "()", "del": "⟦⟧", "surplus": "{}", "add
 MARKS = {"supraline": "\u0305", "diaeresis": "\u0308", "unclear": "\u0323"}
 LEFT_OUT = ("figure", "figDesc", "rdg", "desc", "certainty", "am")
 # Signs by a word in their type. A sign of another type is shown by its name.
-SIGNS = {"dot": "·", "punct": "·", "cross": "⳨", "stauro": "⳨", "chirho": "☧", "apostrophe": "⳿", "stroke": "—"}
+SIGNS = {
+    "dot": "·",
+    "punct": "·",
+    "cross": "⳨",
+    "stauro": "⳨",
+    "chirho": "☧",
+    "apostrophe": "⳿",
+    "stroke": "—",
+}
 
 # Around a line's number. XML text cannot hold these characters.
 _BREAK, _JOIN, _NUMBERED = "\x01", "\x02", "\x03"
@@ -21,7 +29,11 @@ _LINE_START = re.compile(f"([{_BREAK}{_JOIN}])([^{_NUMBERED}]*){_NUMBERED}")
 
 def _choice(element: Any, corrected: bool) -> Any:
     """A <reg> in Greek is only a dictionary form. One in Coptic is a corrected spelling."""
-    better = [c for c in element if tag_of(c) in ("reg", "corr", "expan") and has_coptic("".join(c.itertext()))]
+    better = [
+        c
+        for c in element
+        if tag_of(c) in ("reg", "corr", "expan") and has_coptic("".join(c.itertext()))
+    ]
     written = [child for child in element if tag_of(child) in ("orig", "sic", "abbr")]
     return next(iter((better if corrected else []) + written + list(element)), "")
 
@@ -39,7 +51,9 @@ def _text(node: Any, corrected: bool) -> str:
         return _text(_choice(node, corrected), corrected)
     if tag == "gap":
         return "[...]"
-    text = (node.text or "") + "".join(_text(child, corrected) + (child.tail or "") for child in node)
+    text = (node.text or "") + "".join(
+        _text(child, corrected) + (child.tail or "") for child in node
+    )
     if tag == "g" and not text:
         kind = node.get("type", "sign")
         return f" {next((sign for word, sign in SIGNS.items() if word in kind), f'({kind})')} "
@@ -56,8 +70,13 @@ def _text(node: Any, corrected: bool) -> str:
 
 def _lines(nodes: Iterable[Any], corrected: bool) -> list[tuple[str, bool, str]]:
     """Each line's number, whether it finishes the word before it, and its text."""
-    parts = _LINE_START.split(_BREAK + _NUMBERED + "".join(_text(node, corrected) for node in nodes))
-    return [(parts[i + 1], parts[i] == _JOIN, " ".join(parts[i + 2].split())) for i in range(1, len(parts), 3)]
+    parts = _LINE_START.split(
+        _BREAK + _NUMBERED + "".join(_text(node, corrected) for node in nodes)
+    )
+    return [
+        (parts[i + 1], parts[i] == _JOIN, " ".join(parts[i + 2].split()))
+        for i in range(1, len(parts), 3)
+    ]
 
 
 def _joined(lines: list[tuple[str, bool, str]]) -> str:

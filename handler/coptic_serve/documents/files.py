@@ -44,7 +44,9 @@ def named_errors(name: str) -> Iterator[None]:
 def _format(name: str, reading: Reading) -> str:
     suffix = PurePath(name).suffix.lower()
     if not reading.format and suffix in NOT_READ:
-        raise DocumentError(f"{suffix} files are not read. Save it as one of: {', '.join(SUFFIXES)}.")
+        raise DocumentError(
+            f"{suffix} files are not read. Save it as one of: {', '.join(SUFFIXES)}."
+        )
     return reading.format or SUFFIXES.get(suffix, "text")
 
 

@@ -21,7 +21,9 @@ def read_pairs(path: Path, encoding: str = "utf-8-sig") -> list[Pair]:
     """Columns `coptic` and `english`, and perhaps `dialect` and `ref`; or the first two, with no header."""
     pairs = []
     with named_errors(str(path)), path.open("rb") as file:
-        for line, row in read_table(read_text(file, encoding), ["coptic", "english"], header_optional=True):
+        for line, row in read_table(
+            read_text(file, encoding), ["coptic", "english"], header_optional=True
+        ):
             dialect = row.get("dialect", "").lower()
             if not has_coptic(row["coptic"]) or not row["english"]:
                 raise DocumentError(f"line {line}: needs both Coptic, in Unicode, and its English.")

@@ -48,7 +48,9 @@ def self_contained(document: Document, options: Options) -> Iterator[list[Unit]]
 def _refuse_long(units: list[Unit], planner: Planner) -> None:
     for unit in units:
         if isinstance(error := planner.attempt(unit.text), MaxTokenLengthError):
-            raise DocumentError(f"line {unit.id}: {error.details['tokens']} tokens, and overflow is reject.")
+            raise DocumentError(
+                f"line {unit.id}: {error.details['tokens']} tokens, and overflow is reject."
+            )
 
 
 def _start(translator: Translator, document: Document, planner: Planner) -> Iterator[Started]:
@@ -57,7 +59,9 @@ def _start(translator: Translator, document: Document, planner: Planner) -> Iter
         with named_errors(document.name):
             if planner.options.overflow == "reject":
                 _refuse_long(units, planner)
-            plan = planner.plan_part(_separator(document).join(unit.text for unit in units), context)
+            plan = planner.plan_part(
+                _separator(document).join(unit.text for unit in units), context
+            )
         context, coptic = plan.dialect_context, coptic or bool(plan.sentences)
         letters = letters or (not coptic and lacks_coptic(plan.text))
         yield units, plan, translator.start([plan])[0]
@@ -119,18 +123,24 @@ def _rows(document: Document, units: list[Unit], plan: Plan, future: Future) -> 
             segment.start, segment.end = segment.start - starts[first], segment.end - starts[first]
         group = units[first : last + 1]
         ids = "–".join(dict.fromkeys((group[0].id, group[-1].id)))
-        yield Row(document.name, ids, "\n".join(unit.original or unit.text for unit in group), result)
+        yield Row(
+            document.name, ids, "\n".join(unit.original or unit.text for unit in group), result
+        )
         first = last + 1
 
 
-def translate_document(translator: Translator, document: Document, options: dict[str, Any]) -> Iterator[list[Row]]:
+def translate_document(
+    translator: Translator, document: Document, options: dict[str, Any]
+) -> Iterator[list[Row]]:
     """The rows of each chunk, as soon as they are ready."""
     planner = translator.planner({"overflow": "split"} | options)
     for started in _ahead(_start(translator, document, planner)):
         yield list(_rows(document, *started))
 
 
-def translate_file(translator: Translator, file: Document | str | os.PathLike[str], **options: Any) -> Iterator[Row]:
+def translate_file(
+    translator: Translator, file: Document | str | os.PathLike[str], **options: Any
+) -> Iterator[Row]:
     """Translate a file, or a document from `read_document`, giving a row for each of its units."""
     document = file if isinstance(file, Document) else read_document(file)
     return (row for rows in translate_document(translator, document, options) for row in rows)

@@ -16,7 +16,9 @@ def decoded(file: BinaryIO, encoding: str) -> Iterator[str]:
     """The file's text in blocks, with `\\n` for every kind of line end."""
     try:
         b"a".decode(encoding, "ignore")
-        decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
+        decoder = io.IncrementalNewlineDecoder(
+            codecs.getincrementaldecoder(encoding)(), translate=True
+        )
     except (LookupError, ValueError):
         raise DocumentError(f"--encoding {encoding[:40]!r} is not a known text encoding.") from None
     line, block = 1, b" "

@@ -11,16 +11,28 @@ XML = "{http://www.w3.org/XML/1998/namespace}"
 
 
 def parse_xml(data: bytes, limits: Limits) -> Any:
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
+    )
     try:
         root = etree.fromstring(data.lstrip(), parser)
     except etree.XMLSyntaxError as error:
         if "xcessive depth" in error.msg:
-            raise LimitError.over("max_xml_depth", "hundreds of", limits.max_xml_depth, "levels of XML") from None
-        hint = " Save it as UTF-8, or name its encoding in the XML declaration." if "ncoding" in error.msg else ""
-        raise DocumentError(f"line {error.lineno}: not well-formed XML: {error.msg}.{hint}") from None
+            raise LimitError.over(
+                "max_xml_depth", "hundreds of", limits.max_xml_depth, "levels of XML"
+            ) from None
+        hint = (
+            " Save it as UTF-8, or name its encoding in the XML declaration."
+            if "ncoding" in error.msg
+            else ""
+        )
+        raise DocumentError(
+            f"line {error.lineno}: not well-formed XML: {error.msg}.{hint}"
+        ) from None
     for entity in root.iter(etree.Entity):
-        raise DocumentError(f"line {entity.sourceline}: the entity {entity.text} is not read. Write its text in its place.")
+        raise DocumentError(
+            f"line {entity.sourceline}: the entity {entity.text} is not read. Write its text in its place."
+        )
     depth = 0
     for event, _ in etree.iterwalk(root, events=("start", "end")):
         depth += 1 if event == "start" else -1

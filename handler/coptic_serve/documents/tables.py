@@ -29,7 +29,13 @@ def as_cell(text: str) -> str:
 def _records(text: str, delimiter: str, quoted: bool = True) -> Iterator[Record]:
     csv.field_size_limit(LONGEST_LINE)
     quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=quoted)
+    reader = csv.reader(
+        io.StringIO(text),
+        delimiter=delimiter,
+        quoting=quoting,
+        strict=True,
+        skipinitialspace=quoted,
+    )
     line = 1
     try:
         for cells in reader:
@@ -75,22 +81,31 @@ def read_table(
     first = text.lstrip().partition("\n")[0]
     if found:
         delimiter, line = found
-        (_, header), *records = _split("\n" * (line - 1) + text.split("\n", line - 1)[-1], delimiter)
+        (_, header), *records = _split(
+            "\n" * (line - 1) + text.split("\n", line - 1)[-1], delimiter
+        )
     elif header_optional and "\t" in first and has_coptic(first.partition("\t")[0]):
         header, records = list(columns), _split(text, "\t")
     else:
         wanted = " and ".join(map(repr, columns))
         hint = " Name the column with --column." if len(columns) == 1 else ""
-        raise DocumentError(f"line 1: no header with {wanted}; the file starts {first[:80]!r}.{hint}")
+        raise DocumentError(
+            f"line 1: no header with {wanted}; the file starts {first[:80]!r}.{hint}"
+        )
     names = _names(header)
     if doubled := [column for column in columns if names.count(column) > 1]:
         raise DocumentError(f"two columns are named {doubled[0]!r}.")
     rows = []
     for line, cells in records:
         if any(cell.strip() for cell in cells[len(names) :]):
-            raise DocumentError(f"line {line}: {len(cells)} cells, but the header has {len(names)}.")
+            raise DocumentError(
+                f"line {line}: {len(cells)} cells, but the header has {len(names)}."
+            )
         if _names(cells) != names:
-            cells = [c[1:] if c[:1] == "'" and c[1:].startswith(FORMULA_STARTS) else c.strip() for c in cells]
+            cells = [
+                c[1:] if c[:1] == "'" and c[1:].startswith(FORMULA_STARTS) else c.strip()
+                for c in cells
+            ]
             rows.append((line, dict.fromkeys(names, "") | dict(zip(names, cells, strict=False))))
     return rows
 
@@ -99,6 +114,9 @@ def read_column(file: BinaryIO, reading: Reading) -> list[Unit]:
     rows = read_table(read_text(file, reading.encoding), [reading.column], reading.format == "tsv")
     column = reading.column.strip().casefold()
     return [
-        Unit(next((row[name] for name in ID_COLUMNS if name != column and row.get(name)), str(line)), row[column])
+        Unit(
+            next((row[name] for name in ID_COLUMNS if name != column and row.get(name)), str(line)),
+            row[column],
+        )
         for line, row in rows
     ]

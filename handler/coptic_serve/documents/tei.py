@@ -16,7 +16,9 @@ def _units(element: Any, place: str) -> Iterator[Unit]:
     number = element.get(XML + "id") or ".".join(filter(None, (place, element.get("n"))))
     loose: list[Any] = [element.text or ""]
     for child in element:
-        if tag_of(child) in BLOCKS or any(tag_of(inner) in BLOCKS for inner in child.iterdescendants()):
+        if tag_of(child) in BLOCKS or any(
+            tag_of(inner) in BLOCKS for inner in child.iterdescendants()
+        ):
             yield Unit(number, *read_inline(loose))
             yield from _units(child, number)
             loose = []

@@ -69,7 +69,10 @@ def bound_groups(sentence: Any) -> Iterator[tuple[str, list[Any]]]:
             yield token["form"], [token]
         elif isinstance(token["id"], tuple) and token["id"][1] == "-":
             first, _, covered = token["id"]
-            yield token["form"], [tokens[i] for i in range(first, min(covered, first + 99) + 1) if i in tokens]
+            yield (
+                token["form"],
+                [tokens[i] for i in range(first, min(covered, first + 99) + 1) if i in tokens],
+            )
 
 
 def as_written(tokens: list[Any]) -> str:
@@ -82,7 +85,9 @@ def read_conllu(file: BinaryIO, reading: Reading) -> list[Unit]:
     for number, line in enumerate([*read_text(file, reading.encoding).split("\n"), ""], 1):
         if line := line.strip():
             if not line.startswith("#") and line.count("\t") != 9:
-                raise DocumentError(f"line {number}: a CoNLL-U token needs 10 columns between tabs.")
+                raise DocumentError(
+                    f"line {number}: a CoNLL-U token needs 10 columns between tabs."
+                )
             block.append(line)
             continue
         try:
@@ -93,6 +98,8 @@ def read_conllu(file: BinaryIO, reading: Reading) -> list[Unit]:
             groups = list(bound_groups(sentence))
             if text := sentence.metadata.get("text") or _words([form for form, _ in groups]):
                 written = _words([as_written(tokens) for _, tokens in groups])
-                units.append(Unit(sentence.metadata.get("sent_id") or str(len(units) + 1), text, written))
+                units.append(
+                    Unit(sentence.metadata.get("sent_id") or str(len(units) + 1), text, written)
+                )
         block = []
     return units

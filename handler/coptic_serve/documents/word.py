@@ -46,17 +46,23 @@ def read_docx(file: BinaryIO, reading: Reading) -> list[Unit]:
     try:
         with zipfile.ZipFile(io.BytesIO(file.read())) as archive:
             size = sum(member.file_size for member in archive.infolist())
-            LimitError.check("max_docx_bytes", size, reading.limits.max_docx_bytes, "unpacked bytes")
+            LimitError.check(
+                "max_docx_bytes", size, reading.limits.max_docx_bytes, "unpacked bytes"
+            )
             names = [BODY, *sorted(set(filter(_OTHER_PART.fullmatch, archive.namelist())))]
             # `read` with a size never unpacks more than the archive declared.
             parts = {name: archive.open(name).read(size + 1) for name in names}
     except LimitError:
         raise
     except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, ValueError, RuntimeError, OSError):
-        raise DocumentError("not a Word .docx file, or damaged, or locked with a password.") from None
+        raise DocumentError(
+            "not a Word .docx file, or damaged, or locked with a password."
+        ) from None
     units = []
     for name, data in parts.items():
         label = "" if name == BODY else name.removeprefix("word/").removesuffix(".xml") + " "
-        paragraphs = [text for text in _paragraphs(parse_xml(data, reading.limits)) if text or not label]
+        paragraphs = [
+            text for text in _paragraphs(parse_xml(data, reading.limits)) if text or not label
+        ]
         units += [Unit(f"{label}{number}", text) for number, text in enumerate(paragraphs, 1)]
     return units

@@ -42,7 +42,9 @@ def _text(chunks: Chunks) -> Iterator[str]:
 
 def _table(records: Iterable[Iterable[str]]) -> str:
     text = io.StringIO()
-    csv.writer(text, "excel-tab", lineterminator="\n").writerows(map(as_cell, cells) for cells in records)
+    csv.writer(text, "excel-tab", lineterminator="\n").writerows(
+        map(as_cell, cells) for cells in records
+    )
     return text.getvalue()
 
 
@@ -50,7 +52,15 @@ def _tsv(chunks: Chunks) -> Iterator[str]:
     yield "file\tid\tcoptic\tenglish\tdialect\tconfidence\twarnings\n"
     for rows in chunks:
         yield _table(
-            (file, id, source, t.translation, t.dialect or "", t.confidence or "", " ".join(dict.fromkeys(w.code for w in t.warnings)))
+            (
+                file,
+                id,
+                source,
+                t.translation,
+                t.dialect or "",
+                t.confidence or "",
+                " ".join(dict.fromkeys(w.code for w in t.warnings)),
+            )
             for file, id, source, t in rows
         )
 
@@ -58,12 +68,20 @@ def _tsv(chunks: Chunks) -> Iterator[str]:
 def _pairs(chunks: Chunks) -> Iterator[str]:
     yield "dialect\tcoptic\tenglish\n"
     for rows in chunks:
-        yield _table((row.result.dialect, row.source, row.result.translation) for row in rows if row.result.dialect)
+        yield _table(
+            (row.result.dialect, row.source, row.result.translation)
+            for row in rows
+            if row.result.dialect
+        )
 
 
 def _jsonl(chunks: Chunks) -> Iterator[str]:
     for rows in chunks:
-        records = ({"file": r.file, "id": r.id, "source": r.source} | r.result.to_dict(bool(r.result.segments)) for r in rows)
+        records = (
+            {"file": r.file, "id": r.id, "source": r.source}
+            | r.result.to_dict(bool(r.result.segments))
+            for r in rows
+        )
         yield "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
 
 
@@ -75,8 +93,12 @@ def _html(chunks: Chunks) -> Iterator[str]:
         for row in (row for row in rows if row.source.strip()):
             if row.file != file and (file := row.file):
                 parts.append(f'<tr><th colspan="4">{html.escape(file)}</th></tr>\n')
-            place, coptic, english, notes = map(html.escape, (row.id, row.source, row.result.translation, remarks(row)))
-            parts.append(f'<tr><td>{place}</td><td lang="cop">{coptic}</td><td>{english}</td><td>{notes}</td></tr>\n')
+            place, coptic, english, notes = map(
+                html.escape, (row.id, row.source, row.result.translation, remarks(row))
+            )
+            parts.append(
+                f'<tr><td>{place}</td><td lang="cop">{coptic}</td><td>{english}</td><td>{notes}</td></tr>\n'
+            )
         yield "".join(parts)
     yield "</table></html>\n"
 
@@ -94,7 +116,11 @@ def _docx(chunks: Chunks, file: BinaryIO) -> None:
     from coptic_serve.documents.word_table import write_table
 
     rows = (row for rows in chunks for row in rows if row.source.strip())
-    write_table(DRAFT_NOTICE, ((r.file, r.id, r.source, r.result.translation, remarks(r)) for r in rows), file)
+    write_table(
+        DRAFT_NOTICE,
+        ((r.file, r.id, r.source, r.result.translation, remarks(r)) for r in rows),
+        file,
+    )
 
 
 class Writer(NamedTuple):
@@ -108,6 +134,8 @@ WRITERS = {
     "tsv": Writer(_streamed(_tsv), ".tsv", "text/tab-separated-values; charset=utf-8"),
     "jsonl": Writer(_streamed(_jsonl), ".jsonl", "application/jsonl"),
     "html": Writer(_streamed(_html), ".html", "text/html; charset=utf-8"),
-    "docx": Writer(_docx, ".docx", "application/vnd.openxmlformats-officedocument.wordprocessingml.document"),
+    "docx": Writer(
+        _docx, ".docx", "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+    ),
     "pairs": Writer(_streamed(_pairs), ".tsv", "text/tab-separated-values; charset=utf-8"),
 }

@@ -132,7 +132,9 @@ class Engine:
         batch: list[Pending] = []
         for pending in sorted(group, key=lambda pending: len(pending.job.source)):
             length = max(len(pending.job.source), search.min_decoding_length)
-            if batch and (len(batch) == most or (len(batch) + 1) * length * width > self._batch_tokens):
+            if batch and (
+                len(batch) == most or (len(batch) + 1) * length * width > self._batch_tokens
+            ):
                 yield batch
                 batch = []
             batch.append(pending)
@@ -141,7 +143,11 @@ class Engine:
     def _start(self, jobs: list[Job]) -> list[Any]:
         search = jobs[0].search
         # English has at most about twice its source's tokens. Far past that, the model is looping.
-        ample = max(3 * len(job.source) + len(job.prefix) for job in jobs) + search.min_decoding_length + 16
+        ample = (
+            max(3 * len(job.source) + len(job.prefix) for job in jobs)
+            + search.min_decoding_length
+            + 16
+        )
         longest = min(search.max_decoding_length or ample, self.folder.manifest.max_tokens)
         results: list[Any] = self.model.translate_batch(
             [job.source for job in jobs],
@@ -163,7 +169,9 @@ class Engine:
             try:
                 result = self._start([job])[0].result()
             except Exception as error:
-                log.error("CTranslate2 failed on %d tokens: %s", len(job.source), type(error).__name__)
+                log.error(
+                    "CTranslate2 failed on %d tokens: %s", len(job.source), type(error).__name__
+                )
                 raise EngineError(f"The engine failed on this text: {error}") from None
         hypotheses = [
             self._hypothesis(tokens, score, job.search)

@@ -23,10 +23,14 @@ PREFERRED = {"cpu": ("int8", "float32"), "cuda": ("float16", "int8_float16", "fl
 
 def usable_cores(cgroup: Path = Path("/sys/fs/cgroup")) -> int:
     """The cores that this process may use, within a container's CPU quota."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
     for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
         with suppress(OSError, ValueError):  # no such file, or no quota ("max")
-            quota, period = map(int, " ".join((cgroup / name).read_text() for name in files).split())
+            quota, period = map(
+                int, " ".join((cgroup / name).read_text() for name in files).split()
+            )
             if quota > 0:
                 return min(cores, math.ceil(quota / period))
     return cores
@@ -47,11 +51,15 @@ def _preload_cublas() -> None:
 def _compute_type(settings: Settings, device: Device) -> str:
     named = settings.compute_type
     wanted = named.get(device, "auto") if isinstance(named, dict) else named
-    supported = ctranslate2.get_supported_compute_types(device, settings.gpus[0] * (device == "cuda"))
+    supported = ctranslate2.get_supported_compute_types(
+        device, settings.gpus[0] * (device == "cuda")
+    )
     if wanted == "auto":
         return next(name for name in PREFERRED[device] if name in supported)
     if wanted not in supported:
-        raise SetupError(f"compute_type {wanted} does not run on this {device}. It has: {', '.join(sorted(supported))}.")
+        raise SetupError(
+            f"compute_type {wanted} does not run on this {device}. It has: {', '.join(sorted(supported))}."
+        )
     return wanted
 
 
@@ -62,7 +70,8 @@ def _load(folder: ModelFolder, settings: Settings, device: Device) -> Any:
         device,
         device_index=list(settings.gpus) if on_gpu else 0,
         compute_type=_compute_type(settings, device),
-        inter_threads=settings.replicas or (1 if on_gpu else max(1, usable_cores() // settings.threads)),
+        inter_threads=settings.replicas
+        or (1 if on_gpu else max(1, usable_cores() // settings.threads)),
         intra_threads=settings.threads,
         max_queued_batches=-1,
     )
@@ -95,5 +104,11 @@ def load_model(folder: ModelFolder, settings: Settings) -> Any:
         model = model or _load(folder, settings, "cpu")
     except (RuntimeError, ValueError, MemoryError) as error:
         raise SetupError(f"{folder.path / 'model.bin'}: {error}") from None
-    log.info("Translating on %s in %s, replicas: %d (%s)", model.device, model.compute_type, model.num_translators, reason)
+    log.info(
+        "Translating on %s in %s, replicas: %d (%s)",
+        model.device,
+        model.compute_type,
+        model.num_translators,
+        reason,
+    )
     return model

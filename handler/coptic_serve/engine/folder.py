@@ -26,7 +26,9 @@ class ModelFolder:
             raise SetupError(f"{path / 'model.bin'}: the file is missing")
         self.target_pieces = _vocabulary(path, "target")
         self.tokenizer = load_tokenizer(path, _vocabulary(path, "source"), self.target_pieces)
-        knows_tags = self.tokenizer.unknown not in self.tokenizer.source(" ".join(PUBLISHED_TAGS.values()))
+        knows_tags = self.tokenizer.unknown not in self.tokenizer.source(
+            " ".join(PUBLISHED_TAGS.values())
+        )
         self.manifest = manifest or infer_manifest(path, knows_tags)
         config = read_json(path / "config.json") if (path / "config.json").exists() else {}
         # Some converters have CTranslate2 add the end token itself.

@@ -68,14 +68,19 @@ def read_manifest(folder: Path) -> Manifest | None:
         if not (folder / name).is_file():
             raise SetupError(f"{folder / name}: the file is missing")
         if checksum(folder / name) != expected:
-            raise SetupError(f"{folder / name}: damaged, as it does not match its checksum in {MANIFEST_FILE}")
+            raise SetupError(
+                f"{folder / name}: damaged, as it does not match its checksum in {MANIFEST_FILE}"
+            )
     return manifest
 
 
 def infer_manifest(folder: Path, knows_tags: bool) -> Manifest:
     """For a model that came without a manifest: the conventions of the published Coptic models."""
     limits = [512]
-    for name, key in (("tokenizer_config.json", "model_max_length"), ("config.json", "max_position_embeddings")):
+    for name, key in (
+        ("tokenizer_config.json", "model_max_length"),
+        ("config.json", "max_position_embeddings"),
+    ):
         if (folder / name).exists():
             limits.append(int(read_json(folder / name).get(key) or 512))
     return Manifest(max_tokens=min(limits), tags=PUBLISHED_TAGS if knows_tags else {})

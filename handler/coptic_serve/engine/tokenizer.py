@@ -22,12 +22,16 @@ class Tokenizer:
     end: tuple[str, ...] = ("</s>",)
     unknown = "<unk>"
 
-    def __init__(self, folder: Path, source_pieces: Collection[str], target_pieces: Collection[str]) -> None:
+    def __init__(
+        self, folder: Path, source_pieces: Collection[str], target_pieces: Collection[str]
+    ) -> None:
         self._known_source, self._known_target = frozenset(source_pieces), frozenset(target_pieces)
         self._load(folder)
 
     def _load(self, folder: Path) -> None:
-        self._source, self._target = (_sentencepiece(folder / f"{side}.spm") for side in ("source", "target"))
+        self._source, self._target = (
+            _sentencepiece(folder / f"{side}.spm") for side in ("source", "target")
+        )
 
     def _pieces(self, text: str, english: bool) -> list[str]:
         pieces: list[str] = (self._target if english else self._source).encode(text, out_type=str)
@@ -56,8 +60,12 @@ class TransformersTokenizer(Tokenizer):
     def _load(self, folder: Path) -> None:
         transformers = require("transformers", "convert")
         try:
-            self._tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-        except Exception as error:  # transformers has no one type for a tokenizer that will not load
+            self._tokenizer = transformers.AutoTokenizer.from_pretrained(
+                folder, trust_remote_code=False
+            )
+        except (
+            Exception
+        ) as error:  # transformers has no one type for a tokenizer that will not load
             raise SetupError(f"{folder}: its tokenizer cannot be loaded: {error}") from None
         framing = self._tokenizer.convert_ids_to_tokens(self._tokenizer("")["input_ids"])
         self.start, self.end = tuple(framing[:-1]), tuple(framing[-1:])
@@ -78,8 +86,12 @@ def _sentencepiece(path: Path) -> Any:
         raise SetupError(f"{path}: {error}") from None
 
 
-def load_tokenizer(folder: Path, source_pieces: Collection[str], target_pieces: Collection[str]) -> Tokenizer:
+def load_tokenizer(
+    folder: Path, source_pieces: Collection[str], target_pieces: Collection[str]
+) -> Tokenizer:
     if not any((folder / name).exists() for name in TOKENIZER_FILES):
-        raise SetupError(f"{folder}: no tokenizer. Copy source.spm and target.spm, or tokenizer.json, into it.")
+        raise SetupError(
+            f"{folder}: no tokenizer. Copy source.spm and target.spm, or tokenizer.json, into it."
+        )
     marian = (folder / "source.spm").exists() or (folder / "target.spm").exists()
     return (Tokenizer if marian else TransformersTokenizer)(folder, source_pieces, target_pieces)

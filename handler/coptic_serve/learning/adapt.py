@@ -26,13 +26,21 @@ def hold_back(pairs: Sequence[Pair], seed: int) -> tuple[list[Pair], list[Pair]]
     keys = [bare_words(normalize(pair.coptic)).replace(" ", "") for pair in pairs]
     distinct = list(dict.fromkeys(keys))
     if len(distinct) < FEWEST_PAIRS:
-        raise InputError(f"Fine-tuning needs at least {FEWEST_PAIRS} different pairs, and has {len(distinct)}.")
-    held = set(random.Random(seed).sample(distinct, min(MOST_HELD_BACK, max(1, round(HELD_BACK * len(distinct))))))
+        raise InputError(
+            f"Fine-tuning needs at least {FEWEST_PAIRS} different pairs, and has {len(distinct)}."
+        )
+    held = set(
+        random.Random(seed).sample(
+            distinct, min(MOST_HELD_BACK, max(1, round(HELD_BACK * len(distinct))))
+        )
+    )
     learning = [pair for pair, key in zip(pairs, keys, strict=True) if key not in held]
     return learning, [pair for pair, key in zip(pairs, keys, strict=True) if key in held]
 
 
-def encode(translator: Translator, tokenizer: Any, pairs: Sequence[Pair]) -> tuple[list[Example], list[Pair]]:
+def encode(
+    translator: Translator, tokenizer: Any, pairs: Sequence[Pair]
+) -> tuple[list[Example], list[Pair]]:
     """The pairs as ids, their Coptic read just as serving reads it; and those that do not fit."""
     folder, examples, unfit = translator.folder, [], []
     longest = min(folder.manifest.max_tokens, LENGTHS[-1])
@@ -40,8 +48,17 @@ def encode(translator: Translator, tokenizer: Any, pairs: Sequence[Pair]) -> tup
         source = translator.planner({"dialect": pair.dialect}).as_one_source(pair.coptic)
         english = pair.english.translate(_PLAIN_PUNCTUATION)
         target = [*folder.tokenizer.start, *folder.tokenizer.target(english), folder.end_token]
-        if source and max(len(source), len(target)) <= longest and folder.tokenizer.unknown not in target:
-            examples.append((tokenizer.convert_tokens_to_ids(list(source)), tokenizer.convert_tokens_to_ids(target)))
+        if (
+            source
+            and max(len(source), len(target)) <= longest
+            and folder.tokenizer.unknown not in target
+        ):
+            examples.append(
+                (
+                    tokenizer.convert_tokens_to_ids(list(source)),
+                    tokenizer.convert_tokens_to_ids(target),
+                )
+            )
         else:
             unfit.append(pair)
     return examples, unfit
@@ -50,14 +67,23 @@ def encode(translator: Translator, tokenizer: Any, pairs: Sequence[Pair]) -> tup
 _PLAIN_PUNCTUATION = str.maketrans("‘’“”–—", "''\"\"--")
 
 
-def adapt(model: Any, examples: list[Example], epochs: float, seconds: float, seed: int, report: Callable[[Progress], None]) -> None:
+def adapt(
+    model: Any,
+    examples: list[Example],
+    epochs: float,
+    seconds: float,
+    seed: int,
+    report: Callable[[Progress], None],
+) -> None:
     if model.config.model_type not in ARCHITECTURES:
         raise SetupError(f"Fine-tuning takes these architectures: {', '.join(ARCHITECTURES)}.")
     torch.manual_seed(seed)
     rng = random.Random(seed)
 
     def epoch() -> list[Batch]:
-        found = list(batches(rng.sample(examples, len(examples)), BATCH_TOKENS, model.config.pad_token_id))
+        found = list(
+            batches(rng.sample(examples, len(examples)), BATCH_TOKENS, model.config.pad_token_id)
+        )
         return rng.sample(found, len(found))
 
     def stream(_: Progress) -> Iterator[Batch]:

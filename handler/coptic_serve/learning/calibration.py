@@ -24,7 +24,9 @@ def shuffled(text: str, rng: random.Random) -> str:
     return "".join(letters.pop() if c.isalpha() else c for c in text)
 
 
-def _measure(translator: Translator, pairs: Sequence[Pair]) -> list[tuple[list[dict[str, float]], float]]:
+def _measure(
+    translator: Translator, pairs: Sequence[Pair]
+) -> list[tuple[list[dict[str, float]], float]]:
     """For each pair, the features of its sentences, and its chrF++."""
     plans = [translator.planner({"dialect": pair.dialect}).plan_part(pair.coptic) for pair in pairs]
     return [
@@ -46,7 +48,9 @@ def calibrate(translator: Translator, pairs: Sequence[Pair]) -> dict[str, float]
     measured = _measure(translator, pairs)
     single = [(found[0], score) for found, score in measured if len(found) == 1]
     if len(single) < FEWEST_PAIRS:
-        raise InputError(f"Calibration needs {FEWEST_PAIRS} pairs of one sentence each, and has {len(single)}.")
+        raise InputError(
+            f"Calibration needs {FEWEST_PAIRS} pairs of one sentence each, and has {len(single)}."
+        )
     names = list(single[0][0])
     table = np.array([[found[name] for name in names] for found, _ in single])
     fitted = np.linalg.lstsq(table, np.array([score for _, score in single]), rcond=None)[0]
@@ -55,7 +59,14 @@ def calibrate(translator: Translator, pairs: Sequence[Pair]) -> dict[str, float]
     weights["low_below"], weights["high_from"] = np.quantile(lowest, [LOW_SHARE, 1 - HIGH_SHARE])
 
     rng = random.Random(1)
-    nonsense = _measure(translator, [pair._replace(coptic=shuffled(pair.coptic, rng)) for pair in pairs[:300]])
-    real, garbled = ([max(one["pieces_per_letter"] for one in found) for found, _ in side] for side in (measured, nonsense))
-    weights["garbled_above"] = max(np.quantile(real, REAL_SPARED), np.quantile(garbled, 1 - SHUFFLED_CAUGHT))
+    nonsense = _measure(
+        translator, [pair._replace(coptic=shuffled(pair.coptic, rng)) for pair in pairs[:300]]
+    )
+    real, garbled = (
+        [max(one["pieces_per_letter"] for one in found) for found, _ in side]
+        for side in (measured, nonsense)
+    )
+    weights["garbled_above"] = max(
+        np.quantile(real, REAL_SPARED), np.quantile(garbled, 1 - SHUFFLED_CAUGHT)
+    )
     return {name: round(float(value), 4) for name, value in weights.items()}

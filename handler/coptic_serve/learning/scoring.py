@@ -28,7 +28,9 @@ def sentence_chrf(output: str, pair: Pair) -> float:
     return chrf([output], [pair])
 
 
-def translate_pairs(translator: Translator, pairs: Sequence[Pair], options: dict[str, Any] | None = None) -> list[Translation]:
+def translate_pairs(
+    translator: Translator, pairs: Sequence[Pair], options: dict[str, Any] | None = None
+) -> list[Translation]:
     """Each pair's Coptic in its own dialect, unless the options name one."""
     by_dialect = defaultdict(list)
     for at, pair in enumerate(pairs):
@@ -36,7 +38,9 @@ def translate_pairs(translator: Translator, pairs: Sequence[Pair], options: dict
     results: dict[int, Translation] = {}
     for dialect, places in by_dialect.items():
         chosen = {"overflow": "split", "dialect": dialect} | (options or {})
-        results |= zip(places, translator.translate([pairs[at].coptic for at in places], **chosen), strict=True)
+        results |= zip(
+            places, translator.translate([pairs[at].coptic for at in places], **chosen), strict=True
+        )
     return [results[at] for at in range(len(pairs))]
 
 
@@ -49,11 +53,16 @@ def with_interval(metric: Any, outputs: Sequence[str], pairs: Sequence[Pair]) ->
 def paired_p_values(outputs: dict[str, list[str]], pairs: Sequence[Pair]) -> dict[str, list[float]]:
     """For each metric, how likely each later system's difference from the first is by chance."""
     references = [[pair.english for pair in pairs]]
-    test = PairedTest(list(outputs.items()), metrics(), references, test_type="bs", n_samples=RESAMPLES)
+    test = PairedTest(
+        list(outputs.items()), metrics(), references, test_type="bs", n_samples=RESAMPLES
+    )
     _, *results = test()[1].values()
     first, *others = outputs.values()
     # The bootstrap calls two systems with the same output different.
     return {
-        name: [1.0 if other == first else float(result.p_value or 0) for other, result in zip(others, found[1:], strict=True)]  # type: ignore[union-attr]
+        name: [
+            1.0 if other == first else float(result.p_value or 0)
+            for other, result in zip(others, found[1:], strict=True)
+        ]  # type: ignore[union-attr]
         for name, found in zip(metrics(), results, strict=True)
     }

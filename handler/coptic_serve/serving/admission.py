@@ -15,7 +15,12 @@ MOST_OPTION_SETS = 32
 
 def _planner(translator: Translator, options: dict[str, Any]) -> Planner:
     if isinstance(glossary := options.get("glossary"), dict):
-        LimitError.check("max_glossary_terms", len(glossary), translator.settings.limits.max_glossary_terms, "terms")
+        LimitError.check(
+            "max_glossary_terms",
+            len(glossary),
+            translator.settings.limits.max_glossary_terms,
+            "terms",
+        )
     return translator.planner(options)
 
 
@@ -24,7 +29,9 @@ def admit(translator: Translator, items: Sequence[Item]) -> list[Plan | CopticSe
     limits = translator.settings.limits
     LimitError.check("max_texts", len(items), limits.max_texts, "texts")
     texts = [item[0] for item in items if isinstance(item, tuple) and isinstance(item[0], str)]
-    LimitError.check("max_text_characters", sum(map(len, texts)), limits.max_text_characters, "characters")
+    LimitError.check(
+        "max_text_characters", sum(map(len, texts)), limits.max_text_characters, "characters"
+    )
     lines = sum(len(LINE_BREAK.findall(text)) + 1 for text in texts)
     LimitError.check("max_segments", lines, limits.max_segments, "lines")
 
@@ -50,6 +57,9 @@ def admit(translator: Translator, items: Sequence[Item]) -> list[Plan | CopticSe
         if isinstance(plan, LimitError):
             raise LimitError.over("max_segments", "more", limits.max_segments, "segments")
         if isinstance(plan, Plan):
-            work, segments = work + plan.work, segments + sum(len(pieces) for _, pieces in plan.lines)
+            work, segments = (
+                work + plan.work,
+                segments + sum(len(pieces) for _, pieces in plan.lines),
+            )
             LimitError.check("max_work", work, limits.max_work, "or more tokens times beams")
     return plans

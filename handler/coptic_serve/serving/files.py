@@ -46,11 +46,23 @@ LONGEST_NAME = 255
 def read(request: Request, _: Translator) -> Answer:
     if not request.is_form or not {"file", "name"} <= request.parts.keys():
         raise InputError("Send a multipart form with the file in 'file' and its name in 'name'.")
-    values = {name: decode(value, "A field") for name, value in request.parts.items() if name != "file"}
-    if values.keys() - {"name", "encoding", "column"} or max(map(len, values.values())) > LONGEST_NAME:
-        raise InputError(f"Beside 'file', the fields are name, encoding and column, of up to {LONGEST_NAME} characters.")
+    values = {
+        name: decode(value, "A field") for name, value in request.parts.items() if name != "file"
+    }
+    if (
+        values.keys() - {"name", "encoding", "column"}
+        or max(map(len, values.values())) > LONGEST_NAME
+    ):
+        raise InputError(
+            f"Beside 'file', the fields are name, encoding and column, of up to {LONGEST_NAME} characters."
+        )
     limits = request.limits
-    reading = Reading(None, values.get("encoding") or Reading.encoding, values.get("column") or Reading.column, limits)
+    reading = Reading(
+        None,
+        values.get("encoding") or Reading.encoding,
+        values.get("column") or Reading.column,
+        limits,
+    )
     document = open_document(io.BytesIO(request.parts["file"]), values["name"], reading)
     units: list[Unit] = []
     for chunk in document.chunks:

@@ -36,13 +36,19 @@ class CopticHandler(BaseHandler):  # type: ignore[misc]
         self.context = context
         folder = Path(context.system_properties["model_dir"])
         try:
-            settings = worker_settings(read_settings(folder / SETTINGS_FILE), context.system_properties.get("gpu_id"))
-            translator = Translator(folder / settings.model if settings.model else None, settings=settings)
+            settings = worker_settings(
+                read_settings(folder / SETTINGS_FILE), context.system_properties.get("gpu_id")
+            )
+            translator = Translator(
+                folder / settings.model if settings.model else None, settings=settings
+            )
             translator.translate(PROBE)
         except CopticServeError as error:
             log.error("%s %s", START_FAILURE, error)
             raise
-        self.service = Service(translator, context.model_name, context.manifest["model"].get("modelVersion", "1.0"))
+        self.service = Service(
+            translator, context.model_name, context.manifest["model"].get("modelVersion", "1.0")
+        )
         self._metrics = Metrics(context.metrics, context.model_name)
         self._drain = Drain.of_this_worker()
         # TorchServe logs two lines for every batch.
@@ -62,7 +68,9 @@ class CopticHandler(BaseHandler):  # type: ignore[misc]
                 exchanges = self.inference(self.preprocess(data))
                 bodies = self.postprocess(exchanges)
             else:
-                bodies = self._send(self.service.refuse(self._requests(data), "The server is stopping. Try again."))
+                bodies = self._send(
+                    self.service.refuse(self._requests(data), "The server is stopping. Try again.")
+                )
         self._metrics.record(exchanges, self._answers, time.monotonic() - started)
         return bodies
 
@@ -80,7 +88,11 @@ class CopticHandler(BaseHandler):  # type: ignore[misc]
     def _requests(self, data: list[dict[str, Any]]) -> list[Request]:
         limits = self.service.translator.settings.limits
         return [
-            Request({name: _as_bytes(value) for name, value in parts.items()}, self.context.get_all_request_header(index), limits)
+            Request(
+                {name: _as_bytes(value) for name, value in parts.items()},
+                self.context.get_all_request_header(index),
+                limits,
+            )
             for index, parts in enumerate(data)
         ]
 

@@ -71,7 +71,9 @@ def translate(request: Request, translator: Translator) -> Task:
     texts, source = _texts(values), _required(values, "source")
     for language, supported in ((source, ("cop", "auto")), (_required(values, "target"), ("en",))):
         if language not in supported:
-            raise InputError(f"{str(language)[:20]} is not supported. This server translates from cop to en.")
+            raise InputError(
+                f"{str(language)[:20]} is not supported. This server translates from cop to en."
+            )
     if (values.get("format") or "text") != "text":
         raise InputError(f"{str(values['format'])[:20]} format is not supported. Send text.")
     wanted = _alternatives_wanted(values)
@@ -82,13 +84,23 @@ def translate(request: Request, translator: Translator) -> Task:
     any_coptic = any(getattr(plan, "sentences", None) for plan in plans)
 
     def answer(futures: list[Future]) -> Answer:
-        results = [_result(text, future, any_coptic) for text, future in zip(texts, futures, strict=True)]
-        columns: dict[str, list[Any]] = {"translatedText": [result.translation for result in results]}
+        results = [
+            _result(text, future, any_coptic) for text, future in zip(texts, futures, strict=True)
+        ]
+        columns: dict[str, list[Any]] = {
+            "translatedText": [result.translation for result in results]
+        }
         if source == "auto":
             columns["detectedLanguage"] = [_detected(texts)] * len(texts)
         if wanted:
-            columns["alternatives"] = [[*dict.fromkeys(a.translation for a in r.alternatives)][1:] for r in results]
-        return Answer.of(columns if isinstance(values["q"], list) else {name: column[0] for name, column in columns.items()})
+            columns["alternatives"] = [
+                [*dict.fromkeys(a.translation for a in r.alternatives)][1:] for r in results
+            ]
+        return Answer.of(
+            columns
+            if isinstance(values["q"], list)
+            else {name: column[0] for name, column in columns.items()}
+        )
 
     return Task(plans, answer)
 

@@ -62,27 +62,38 @@ def parse_json(text: str, limits: Limits) -> Any:
     try:
         value = _DECODER.decode(text)
     except RecursionError:
-        raise LimitError.over("max_json_depth", "hundreds of", limits.max_json_depth, "levels of JSON") from None
+        raise LimitError.over(
+            "max_json_depth", "hundreds of", limits.max_json_depth, "levels of JSON"
+        ) from None
     except ValueError as error:
         raise InputError(f"Broken JSON: {error}.") from None
     level, depth = [value], 0
     while level := [item for item in level if isinstance(item, dict | list)]:
         depth += 1
         LimitError.check("max_json_depth", depth, limits.max_json_depth, "or more levels of JSON")
-        level = [inner for item in level for inner in (item.values() if isinstance(item, dict) else item)]
+        level = [
+            inner for item in level for inner in (item.values() if isinstance(item, dict) else item)
+        ]
     return value
 
 
 class Request:
     """`parts` are a form's fields, or else one `body`."""
 
-    def __init__(self, parts: Mapping[str, bytes], headers: Mapping[str, Any], limits: Limits) -> None:
+    def __init__(
+        self, parts: Mapping[str, bytes], headers: Mapping[str, Any], limits: Limits
+    ) -> None:
         self.parts, self.limits = parts, limits
         # TorchServe mixes each part's own headers in among the request's, as dictionaries.
-        self.headers = {name.lower(): value for name, value in headers.items() if isinstance(value, str)}
+        self.headers = {
+            name.lower(): value for name, value in headers.items() if isinstance(value, str)
+        }
         self.path = self.headers.get("url_path", "")
         self.media_type = self.headers.get("content-type", "").partition(";")[0].strip().lower()
-        self.is_form = self.media_type in ("application/x-www-form-urlencoded", "multipart/form-data")
+        self.is_form = self.media_type in (
+            "application/x-www-form-urlencoded",
+            "multipart/form-data",
+        )
         self.is_json = self.media_type == JSON or self.media_type.endswith("+json")
 
     def check_size(self) -> None:
@@ -90,7 +101,9 @@ class Request:
         LimitError.check("max_request_bytes", size, self.limits.max_request_bytes, "bytes")
 
     def form(self) -> dict[str, str]:
-        return {name: decode(value, f"The field {name[:40]!r}") for name, value in self.parts.items()}
+        return {
+            name: decode(value, f"The field {name[:40]!r}") for name, value in self.parts.items()
+        }
 
     def text(self) -> str:
         return decode(self.parts.get("body", b""), "The request")

@@ -17,7 +17,9 @@ BATCH_BUCKETS = (1, 2, 4, 8, 16, 32, 64)
 class Metrics:
     def __init__(self, cache: Any, model_name: str) -> None:
         self._cache, self._model_name = cache, model_name
-        self._counts: Counter[tuple[str, ...]] = Counter()  # by name, and a label and its value if any
+        self._counts: Counter[tuple[str, ...]] = (
+            Counter()
+        )  # by name, and a label and its value if any
         self._known: dict[str, Any] = {}
         self._lock = threading.Lock()
         threading.Thread(target=self._send_forever, daemon=True).start()
@@ -28,7 +30,9 @@ class Metrics:
             counts.update(("requests_total", "status", str(answer.status)) for answer in answers)
             self._observe("batch_size", BATCH_BUCKETS, len(answers), 1)
             self._observe("request_seconds", SECONDS_BUCKETS, seconds, len(answers))
-            for future in (future for exchange in exchanges for future in exchange.futures if future.answered):
+            for future in (
+                future for exchange in exchanges for future in exchange.futures if future.answered
+            ):
                 counts["low_confidence_total",] += future.answered.confidence == "low"  # type: ignore[union-attr]
                 for pending in future.pendings:
                     counts["sentences_total",] += 1
@@ -38,7 +42,9 @@ class Metrics:
 
     def _observe(self, name: str, buckets: tuple[float, ...], value: float, times: int) -> None:
         for bound in (*buckets, "+Inf"):
-            self._counts[f"{name}_bucket", "le", str(bound)] += times * (isinstance(bound, str) or value <= bound)
+            self._counts[f"{name}_bucket", "le", str(bound)] += times * (
+                isinstance(bound, str) or value <= bound
+            )
         self._counts[f"{name}_sum",] += value * times  # type: ignore[assignment]
         self._counts[f"{name}_count",] += times
 

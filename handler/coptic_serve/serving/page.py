@@ -14,8 +14,12 @@ POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancesto
 
 @cache
 def page(prefix: str) -> Answer:
-    text = (WEB / "index.html").read_text(encoding="utf-8").replace("{{prefix}}", html.escape(prefix))
-    return Answer(text.encode(), 200, "text/html; charset=utf-8", {"content-security-policy": POLICY})
+    text = (
+        (WEB / "index.html").read_text(encoding="utf-8").replace("{{prefix}}", html.escape(prefix))
+    )
+    return Answer(
+        text.encode(), 200, "text/html; charset=utf-8", {"content-security-policy": POLICY}
+    )
 
 
 @cache

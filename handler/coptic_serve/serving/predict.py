@@ -34,7 +34,9 @@ def _split(values: dict[str, Any], missing: str) -> tuple[Any, dict[str, Any]]:
     names = [name for name in TEXT_FIELDS if name in values]
     if len(names) != 1:
         raise InputError(f"Give one of {' and '.join(names)}, not both." if names else missing)
-    return _text(values[names[0]]), {name: value for name, value in values.items() if name != names[0]}
+    return _text(values[names[0]]), {
+        name: value for name, value in values.items() if name != names[0]
+    }
 
 
 def _form_options(values: dict[str, str], request: Request) -> dict[str, Any]:
@@ -58,7 +60,11 @@ def _instances(body: dict[str, Any]) -> list[Item]:
     for instance in instances:
         try:
             plain = not isinstance(instance, dict) or "b64" in instance
-            text, own = (_text(instance), {}) if plain else _split(instance, "An instance needs 'data' or 'text'.")
+            text, own = (
+                (_text(instance), {})
+                if plain
+                else _split(instance, "An instance needs 'data' or 'text'.")
+            )
             if (key := json.dumps(own)) not in option_sets:
                 option_sets[key] = shared | own
             items.append((text, option_sets[key]))
@@ -74,18 +80,30 @@ def _read(request: Request) -> tuple[list[Item], bool]:
         return [(text, _form_options(values, request))], False
     if not request.is_json:
         # Query parameters reach the handler on some of TorchServe's paths.
-        query = {name: value for name, value in request.form().items() if name not in ("body", "model_name")} if len(request.parts) > 1 else {}
+        query = (
+            {
+                name: value
+                for name, value in request.form().items()
+                if name not in ("body", "model_name")
+            }
+            if len(request.parts) > 1
+            else {}
+        )
         return [(request.text(), _form_options(query, request))], False
     body = request.json()
     if isinstance(body, dict) and "instances" in body:
         return _instances(body), True
     text, options = _split(body, "The JSON needs 'text'.") if isinstance(body, dict) else (body, {})
-    return [(one, options) for one in (text if isinstance(text, list) else [text])], isinstance(text, list)
+    return [(one, options) for one in (text if isinstance(text, list) else [text])], isinstance(
+        text, list
+    )
 
 
 def _prediction(plan: Plan | CopticServeError, future: Future) -> dict[str, Any]:
     try:
-        return {"code": 200} | future.result().to_dict(isinstance(plan, Plan) and plan.options.details)
+        return {"code": 200} | future.result().to_dict(
+            isinstance(plan, Plan) and plan.options.details
+        )
     except CopticServeError as error:
         if error.code >= 500:
             raise
@@ -100,6 +118,10 @@ def predict(request: Request, translator: Translator) -> Task:
 
     def answer(futures: list[Future]) -> Answer:
         predictions = list(map(_prediction, plans, futures))
-        return Answer.of({"predictions": predictions}) if listed else Answer.of(predictions[0], predictions[0]["code"])
+        return (
+            Answer.of({"predictions": predictions})
+            if listed
+            else Answer.of(predictions[0], predictions[0]["code"])
+        )
 
     return Task(plans, answer)

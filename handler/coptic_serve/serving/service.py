@@ -60,7 +60,9 @@ class Service:
         options = {"do_sample": False, "num_beams": 1, "num_return_sequences": 1}
         plan = translator.planner(options).plan(PROBE)
         plan.sentences[0].job = plan.sentences[0].job._replace(fresh=True)
-        return Task([plan], lambda futures: Answer.of({"code": 200} | futures[0].result().to_dict()))
+        return Task(
+            [plan], lambda futures: Answer.of({"code": 200} | futures[0].result().to_dict())
+        )
 
     def _route(self, request: Request) -> Task | Answer:
         request.check_size()
@@ -69,13 +71,19 @@ class Service:
         if request.path.startswith("web/"):
             return page.asset(request.path.removeprefix("web/"))
         if request.path not in self._routes:
-            raise NotFoundError(f"No such route. The routes are: {', '.join(filter(None, self._routes))}.")
+            raise NotFoundError(
+                f"No such route. The routes are: {', '.join(filter(None, self._routes))}."
+            )
         return self._routes[request.path](request, self.translator)
 
     def _failure(self, request: Request, error: Exception) -> Answer:
         if not isinstance(error, CopticServeError):
             # The message may quote the user's text, so only the type and the place are logged.
-            log.error("%s in:\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+            log.error(
+                "%s in:\n%s",
+                type(error).__name__,
+                "".join(traceback.format_tb(error.__traceback__)),
+            )
             error = CopticServeError("The server failed on this request.")
             error.code = 500
         if request.path in LIBRETRANSLATE:
@@ -95,11 +103,15 @@ class Service:
                 outcome = self._route(exchange.request)
             except Exception as error:
                 outcome = self._failure(exchange.request, error)
-            exchange.task, exchange.answer = (outcome, None) if isinstance(outcome, Task) else (None, outcome)
+            exchange.task, exchange.answer = (
+                (outcome, None) if isinstance(outcome, Task) else (None, outcome)
+            )
         return exchanges
 
     def start(self, exchanges: list[Exchange]) -> None:
-        tasks = sorted(((e.task.work, e, e.task) for e in exchanges if e.task), key=lambda found: found[0])
+        tasks = sorted(
+            ((e.task.work, e, e.task) for e in exchanges if e.task), key=lambda found: found[0]
+        )
         light = [found for found in tasks if found[0] <= LIGHT_WORK]
         room = self._limits.max_work
         for group in (light, *([found] for found in tasks[len(light) :])):
@@ -107,7 +119,11 @@ class Service:
             try:
                 if room < 0:
                     raise BusyError("The server is busy with large requests. Try again.")
-                futures = iter(self.translator.start([p for _, _, task in group for p in task.plans], self._deadline))
+                futures = iter(
+                    self.translator.start(
+                        [p for _, _, task in group for p in task.plans], self._deadline
+                    )
+                )
                 for _, exchange, task in group:
                     exchange.futures = list(islice(futures, len(task.plans)))
             except Exception as error:
@@ -121,7 +137,12 @@ class Service:
     def _answer(self, exchange: Exchange, alone: bool) -> Answer:
         try:
             answer = exchange.answer or exchange.task.answer(exchange.futures)  # type: ignore[union-attr]
-            LimitError.check("max_answer_bytes", len(answer.body), self._limits.max_answer_bytes, "bytes of answer")
+            LimitError.check(
+                "max_answer_bytes",
+                len(answer.body),
+                self._limits.max_answer_bytes,
+                "bytes of answer",
+            )
         except BusyError as error:
             # A request that had all the time to itself would fail again.
             late = LimitError.over("max_seconds", "more", self._limits.max_seconds, "seconds")

@@ -1,11 +1,10 @@
 """Abbreviated sacred names and liturgical words, and when it is safe to write them out."""
 
 import re
-
-from coptic_serve.text.patterns import Pattern
 from typing import NamedTuple
 
 from coptic_serve.text.alphabet import LETTER_CLASS, STROKE
+from coptic_serve.text.patterns import Pattern
 
 WORD_START = " "
 ARTICLES = ("ⲡ", "ⲡⲉ", "ⲡⲓ")

@@ -5,9 +5,8 @@ Every pattern is bounded or possessive, so a search takes linear time.
 
 import re
 
-from coptic_serve.text.patterns import Pattern
-
 from coptic_serve.text import alphabet as abc
+from coptic_serve.text.patterns import Pattern
 
 GAP_SIGN = "[…]"
 
@@ -43,9 +42,7 @@ GAP = Pattern(
 )
 
 # A name to be filled in, "three times", and a numeral with its value as an editor read it.
-PLACEHOLDER = Pattern(
-    rf"\((?:\.{{2,8}}|…|{NUMERAL})\)|(?<!\S)[^\s(]{{0,12}}+\(=[\d/]{{1,12}}\)"
-)
+PLACEHOLDER = Pattern(rf"\((?:\.{{2,8}}|…|{NUMERAL})\)|(?<!\S)[^\s(]{{0,12}}+\(=[\d/]{{1,12}}\)")
 
 # At the start of a line or a sentence, or between two verses that run on.
 VERSE_NUMBER = Pattern(

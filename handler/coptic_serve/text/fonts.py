@@ -4,12 +4,11 @@ Each conversion keeps the length of the text, so offsets in the result are offse
 """
 
 import re
-
-from coptic_serve.text.patterns import Pattern
 import unicodedata
 from typing import Literal
 
 from coptic_serve.text.alphabet import LETTER_CLASS, LETTERS, MARK_CLASS, TRANSLITERATED
+from coptic_serve.text.patterns import Pattern
 
 Font = Literal["unicode", "cs", "greek"]
 

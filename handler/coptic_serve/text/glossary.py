@@ -17,10 +17,13 @@ DETERMINERS = (
     "ⲡ ⲧ ⲛ ⲙ ⲫ ⲑ ϯ ⲡⲉ ⲧⲉ ⲛⲉ ⲡⲓ ⲛⲓ ⲟⲩ ⲉⲩ ϩⲉⲛ ϩⲁⲛ ⲕⲉ ⲡⲉⲓ ⲧⲉⲓ ⲛⲉⲓ ⲡⲁⲓ ⲧⲁⲓ ⲛⲁⲓ ⲡⲁ ⲧⲁ ⲛⲁ "
     "ⲡⲉⲕ ⲧⲉⲕ ⲛⲉⲕ ⲡⲉϥ ⲧⲉϥ ⲛⲉϥ ⲡⲉⲥ ⲧⲉⲥ ⲛⲉⲥ"
 ).split()
-PREFIXES = DETERMINERS + (
-    "ⲁ ⲉ ⲓ ⲕ ⲅ ϥ ⲥ ⲩ ⲣ ϣ ⲥⲉ ⲉⲣ ⲉⲑ ⲣⲉ ϣⲁ ⲙⲉ ⲙⲁ ϫⲉ ϫⲓ ϭⲓ ϥⲓ ϩⲓ ϩⲁ ϧⲁ ϩⲛ ϩⲙ ϧⲉⲛ ϫⲛ ϫⲙ ⲉⲧⲃⲉ ⲉⲑⲃⲉ ϩⲱⲥ "
-    "ⲟⲩⲃⲉ ⲡⲁⲣⲁ ⲡⲣⲟⲥ ⲭⲁ ϭⲛ ϭⲙ ϣⲡ ϣⲛ ⲛⲁϩⲣ"
-).split()
+PREFIXES = (
+    DETERMINERS
+    + (
+        "ⲁ ⲉ ⲓ ⲕ ⲅ ϥ ⲥ ⲩ ⲣ ϣ ⲥⲉ ⲉⲣ ⲉⲑ ⲣⲉ ϣⲁ ⲙⲉ ⲙⲁ ϫⲉ ϫⲓ ϭⲓ ϥⲓ ϩⲓ ϩⲁ ϧⲁ ϩⲛ ϩⲙ ϧⲉⲛ ϫⲛ ϫⲙ ⲉⲧⲃⲉ ⲉⲑⲃⲉ ϩⲱⲥ "
+        "ⲟⲩⲃⲉ ⲡⲁⲣⲁ ⲡⲣⲟⲥ ⲭⲁ ϭⲛ ϭⲙ ϣⲡ ϣⲛ ⲛⲁϩⲣ"
+    ).split()
+)
 SUFFIXES = {"", *"ⲓ ⲧ ⲕ ⲉ ϥ ⲥ ⲛ ⲩ ⲟⲩ ⲧⲛ ⲧⲉⲛ ⲧⲏⲩⲧⲛ ⲑⲏⲛⲟⲩ".split()}
 # Shorter terms occur inside other words too often to be taken after a determiner alone.
 DISTINCTIVE = 4
@@ -41,7 +44,9 @@ def read_terms(glossary: Mapping[str, str]) -> list[Term]:
     terms: dict[str, str] = {}
     for written, english in glossary.items():
         if max(len(written), len(english)) > LONGEST_ENTRY:
-            raise OptionError(f"glossary: a term or its English is over {LONGEST_ENTRY} characters.")
+            raise OptionError(
+                f"glossary: a term or its English is over {LONGEST_ENTRY} characters."
+            )
         coptic, english = bare_words(normalize(written)).replace(" ", ""), " ".join(english.split())
         if not coptic or not english:
             raise OptionError(f"glossary: {written!r} needs a Coptic term and its English.")

@@ -1,13 +1,12 @@
 """Lines as a reader takes them: a broken word made whole, or a printed paragraph joined."""
 
 import re
-
-from coptic_serve.text.patterns import Pattern
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from coptic_serve.text import alphabet as abc
 from coptic_serve.text import apparatus
+from coptic_serve.text.patterns import Pattern
 
 LINE_BREAK = Pattern("\r\n|[\n\r\v\f\x85\u2028\u2029]")
 

@@ -2,12 +2,11 @@
 
 import re
 
-from coptic_serve.text.patterns import Pattern
-
 from coptic_serve.text import alphabet as abc
 from coptic_serve.text import apparatus
 from coptic_serve.text.fonts import Font
 from coptic_serve.text.lines import Line
+from coptic_serve.text.patterns import Pattern
 from coptic_serve.text.segment import Piece, segment
 
 # Dropping one thing can uncover another, as in "(sic(sic))". Real text needs a single pass.
@@ -40,7 +39,9 @@ def _normal_line(line: Line, pieces: list[Piece]) -> str:
 def normalize(text: str, font: Font = "unicode") -> str:
     """Plain lower-case Coptic, a line for each line. Words of other languages stay as they are."""
     for _ in range(_MOST_PASSES):
-        normal = "".join(_normal_line(line, pieces) + line.ending for line, pieces in segment(text, font))
+        normal = "".join(
+            _normal_line(line, pieces) + line.ending for line, pieces in segment(text, font)
+        )
         if normal == text:
             break
         text, font = normal, "unicode"

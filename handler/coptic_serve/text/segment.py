@@ -19,9 +19,8 @@ _NOTE, _DELETED, _BREAK, _GAP = "\u2063", "\u2064", "\x00", "\x01"
 
 _L = f"[{abc.LETTER_CLASS}]"
 _OPENING = re.escape(abc.OPENERS + abc.QUOTES + abc.APOSTROPHES + abc.MORPH_BARS) + abc.MARK_CLASS
-_INSIDE = (
-    f"{abc.LETTER_CLASS}{abc.INVISIBLE_CLASS}{_OPENING}\u2cef_\\s"
-    + re.escape(abc.CLOSERS + abc.PUNCTUATION + abc.HYPHENS + abc.STATE_MARKS)
+_INSIDE = f"{abc.LETTER_CLASS}{abc.INVISIBLE_CLASS}{_OPENING}\u2cef_\\s" + re.escape(
+    abc.CLOSERS + abc.PUNCTUATION + abc.HYPHENS + abc.STATE_MARKS
 )
 _STRAY_LATIN = rf"(?<=[{abc.LETTER_CLASS}{abc.MARK_CLASS}])[A-Za-z]{{1,2}}(?={_L})"
 _STAUROGRAM = f"(?<=[ⲥⲤ{abc.STROKE_CLASS}])⳨(?=[{abc.LETTER_CLASS}{abc.STROKE_CLASS}])"
@@ -96,9 +95,13 @@ def _cut(line: Line, longest: int) -> list[Piece]:
         start, end = _trimmed(masked, sentence.start, sentence.end)
         pieces += _between(line, masked, done, start)
         text, kept = line.text[start:end], masked[start:end]
-        notes = tuple(text[m.start() : m.end()] for m in _NOTES.finditer(kept)) if _NOTE in kept else ()
+        notes = (
+            tuple(text[m.start() : m.end()] for m in _NOTES.finditer(kept)) if _NOTE in kept else ()
+        )
         span = line.offsets(start, end)
-        pieces.append(Piece("coptic", *span, text, sentence.normal, notes, _DELETED in kept, sentence.forced))
+        pieces.append(
+            Piece("coptic", *span, text, sentence.normal, notes, _DELETED in kept, sentence.forced)
+        )
         done = end
     pieces += _between(line, masked, done, len(masked))
     return pieces

@@ -4,13 +4,12 @@ Lengths are counted in letters of the normal form, so that marks and word divisi
 """
 
 import re
-
-from coptic_serve.text.patterns import Pattern
 from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
 from coptic_serve.text import alphabet as abc
+from coptic_serve.text.patterns import Pattern
 from coptic_serve.text.spelling import normal_spelling
 
 # A raised dot ends a sentence only with this many letters on each side (docs/input.md).
@@ -20,9 +19,7 @@ LONGEST_SENTENCE = 250
 CONJUNCTIONS = ("ⲁⲩⲱ", "ⲟⲩⲟϩ", "ⲁⲗⲗⲁ", "ϫⲉ", "ⲟⲩⲇⲉ")
 
 _CLOSING = re.escape(abc.PUNCTUATION + abc.CLOSERS)
-_CLAUSE = Pattern(
-    rf"[^{re.escape(abc.PUNCTUATION)}]*+(?:[{_CLOSING}”»\"]|\s(?=[{_CLOSING}]))*+"
-)
+_CLAUSE = Pattern(rf"[^{re.escape(abc.PUNCTUATION)}]*+(?:[{_CLOSING}”»\"]|\s(?=[{_CLOSING}]))*+")
 _LETTER = f"[{abc.LETTER_CLASS}][^{abc.LETTER_CLASS}\\s]*+"
 _WORD = Pattern(rf"[^{abc.LETTER_CLASS}]*+(?:{_LETTER}){{1,40}}+(?:[^{abc.LETTER_CLASS}]*+$)?")
 _NOT_LETTERS = " " + abc.PUNCTUATION + abc.QUOTES
@@ -52,7 +49,9 @@ def _joined(text: str, parts: list[Part]) -> Part:
     if len(parts) == 1:
         return parts[0]
     normal = "".join(" " * text[part.start].isspace() + part.normal for part in parts).strip()
-    return Part(parts[0].start, parts[-1].end, normal, sum(p.letters for p in parts), parts[-1].forced)
+    return Part(
+        parts[0].start, parts[-1].end, normal, sum(p.letters for p in parts), parts[-1].forced
+    )
 
 
 def _fit(parts: list[Part], longest: int) -> Iterator[list[Part]]:
@@ -92,7 +91,9 @@ def sentences(text: str, start: int, end: int, longest: int) -> Iterator[Part]:
     clauses: list[Part] = []
     for clause in _parts(_CLAUSE, text, start, end, forced=False):
         too_long = clause.letters > longest
-        clauses += _parts(_WORD, text, clause.start, clause.end, forced=True) if too_long else [clause]
+        clauses += (
+            _parts(_WORD, text, clause.start, clause.end, forced=True) if too_long else [clause]
+        )
         if clause.end == end or any(mark in ".;?!" for mark in clause.pause):
             for run in _at_raised_dots(clauses):
                 yield from (_joined(text, parts) for parts in _fit(run, longest))

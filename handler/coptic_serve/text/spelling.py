@@ -2,10 +2,9 @@
 
 import re
 
-from coptic_serve.text.patterns import Pattern
-
 from coptic_serve.text import abbreviations
 from coptic_serve.text import alphabet as abc
+from coptic_serve.text.patterns import Pattern
 
 _L = f"[{abc.LETTER_CLASS}]"
 _SILENT = abc.OPENERS + abc.CLOSERS + abc.HYPHENS + abc.MORPH_BARS + abc.STATE_MARKS

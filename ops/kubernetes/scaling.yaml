@@ -1,0 +1,22 @@
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata:
+  name: coptic
+spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: coptic}
+  minReplicas: 2
+  maxReplicas: 10
+  metrics:
+    - type: Resource
+      resource:
+        name: cpu
+        target: {type: Utilization, averageUtilization: 60}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: coptic
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels: {app: coptic}
