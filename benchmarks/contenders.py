@@ -42,7 +42,7 @@ class Served:
         outcomes = load(f"http://127.0.0.1:{self.port}{PATH}", texts, clients)
         rate = len(texts) / (time.perf_counter() - start)
         processes = workers(self.port)
-        memory = sum(map(peak_megabytes, [*processes, processes[0].parent()]))  # and Java's
+        memory = sum(map(peak_megabytes, [*processes, processes[0].parents()[0]]))  # and Java's
         latency = 1000 * statistics.median(outcome.seconds for outcome in outcomes)
         return Run(rate, latency, memory, [outcome.json["translation"] for outcome in outcomes])
 

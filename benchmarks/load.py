@@ -31,7 +31,7 @@ async def _send_all(
             how = {"json": body} if isinstance(body, dict) else {"data": body}
             start = time.perf_counter()
             try:
-                async with session.post(url, **how) as response:  # type: ignore[arg-type]
+                async with session.post(url, **how) as response:
                     status, answer = response.status, await response.read()
             except aiohttp.ClientError:
                 status, answer = 0, b""

@@ -12,11 +12,13 @@ RUN apt-get update \
 RUN pip install --no-cache-dir --index-url https://download.pytorch.org/whl/cpu torch==2.13.0
 COPY . /source
 WORKDIR /source
+# hadolint ignore=DL3013
 RUN pip install --no-cache-dir ".[serve]"
 EXPOSE 8080 8082
 ENTRYPOINT ["coptic-serve", "serve", "--host", "0.0.0.0"]
 
 FROM base AS gpu
+# hadolint ignore=DL3013
 RUN pip install --no-cache-dir ".[gpu]"
 ENV NVIDIA_VISIBLE_DEVICES=all NVIDIA_DRIVER_CAPABILITIES=compute,utility
 USER 10001

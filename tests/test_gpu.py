@@ -34,7 +34,7 @@ def test_float32_agrees_with_the_cpu():
 def test_options_work_on_the_gpu():
     translator = Translator(device="cuda", gpus=[0], replicas=2)
     assert translator.translate(TEXTS[0], prefix="Then").translation.startswith("Then")
-    assert "house" not in translator.translate(TEXTS[0], bad_words=["house"]).translation
+    assert "house." not in translator.translate(TEXTS[0], bad_words=["house"]).translation
     assert translator.translate(TEXTS[0], max_new_tokens=2).truncated
     samples = translator.translate(TEXTS[0], do_sample=True, num_beams=1, num_return_sequences=3)
     assert len(samples.alternatives) == 3

@@ -170,7 +170,7 @@ def test_steering(translator):
         )
         == 1
     )
-    assert "house" not in english(translator, HOUSE, bad_words=["House"])
+    assert not re.search(r"\bhouse\b", english(translator, HOUSE, bad_words=["House"]))
     assert len(english(translator, LIGHT, min_new_tokens=25)) > 2 * len(english(translator, LIGHT))
     words = english(translator, LIGHT, no_repeat_ngram_size=1).split()
     assert len(words) == len(set(words))
@@ -180,7 +180,7 @@ def test_sampling_bypasses_the_cache(translator):
     samples = translator.translate(
         [HOUSE] * 8, do_sample=True, num_beams=1, temperature=2.0, top_p=1
     )
-    assert len(set(map(str, samples))) > 4
+    assert len(set(map(str, samples))) == 8
 
 
 def test_the_references_settings_are_accepted(translator):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ ROUNDS = 7
 DIAGONAL = 5.0  # how sharply links near the diagonal are preferred
 UNLINKED = 0.15  # the prior that a word has no partner
 
-Matrix = NDArray[np.float32]
+Matrix = NDArray[Any]  # of float32
 
 
 def _numbered(sentences: Sequence[Sequence[str]]) -> list[NDArray[np.int64]]:
@@ -21,13 +22,13 @@ def _numbered(sentences: Sequence[Sequence[str]]) -> list[NDArray[np.int64]]:
 @cache
 def _nearness(rows: int, columns: int) -> Matrix:
     distance = (np.arange(rows)[:, None] + 0.5) / rows - (np.arange(columns) + 0.5) / columns
-    return np.exp(-DIAGONAL * np.abs(distance)).astype(np.float32)
+    return np.asarray(np.exp(-DIAGONAL * np.abs(distance)), np.float32)
 
 
 @cache
 def _neighbours(length: int) -> Matrix:
     distance = np.abs(np.arange(length)[:, None] - np.arange(length))
-    return (np.exp(-distance / 2.5) * (distance > 0)).astype(np.float32)
+    return np.asarray(np.exp(-distance / 2.5) * (distance > 0), np.float32)
 
 
 def _cohesion(links: Matrix) -> Matrix:
@@ -51,7 +52,7 @@ def align(
     )
     couples, couple_of = np.unique(cells, return_inverse=True)
     sizes = [rows * columns for rows, columns in shapes]
-    weight = np.repeat(np.float32(weights), sizes)
+    weight = np.repeat(np.array(weights, np.float32), sizes)
     nearness = np.concatenate([_nearness(*shape).ravel() for shape in shapes])
     starts = np.cumsum([(0, 0), *shapes], axis=0, dtype=np.int32)
     row_of = np.concatenate(
@@ -70,7 +71,7 @@ def align(
         flat = np.concatenate(tokens)
         directions.append((explained, given, UNLINKED * np.bincount(flat)[flat] / len(flat)))
 
-    counts = np.ones(len(couples))
+    counts: Matrix = np.ones(len(couples))
     matrices: list[Matrix] = []
     for done in range(ROUNDS):
         if done >= ROUNDS - 2:

@@ -21,7 +21,7 @@ STEPS, RATE, SMALLEST_WEIGHT = 600_000, 0.05, 0.15
 def learn(corpus: Path) -> dict[str, float]:
     """Logistic regression on runs of a few words, which are the hard cases."""
     rng = random.Random(1)
-    texts = defaultdict(list)
+    texts: dict[bool, list[list[str]]] = defaultdict(list)
     for path in training_files(corpus, licensed_only=False):
         for row in read_table(path):
             if words := bare_words(normalize(row["coptic"])).split():

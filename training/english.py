@@ -99,7 +99,7 @@ def _modern_verb(found: re.Match[str]) -> str:
 def modernize(english: str) -> str:
     english = english.capitalize() if english.isupper() else english
     for pattern, replacement in _REWRITES:
-        english = pattern.sub(replacement, english)  # type: ignore[arg-type]
+        english = pattern.sub(replacement, english)
     english = _OLD_VERB.sub(_modern_verb, english)
     english = _LISTED.sub(lambda m: _same_case(m[0], REPLACEMENTS[m[0].lower()]), english)
     return " ".join(english.split()).lstrip(",.;: ")

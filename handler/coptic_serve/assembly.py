@@ -5,13 +5,16 @@ from collections.abc import Iterator, Mapping
 
 from coptic_serve import confidence
 from coptic_serve.engine.decoding import Hypothesis
+from coptic_serve.options import Options
 from coptic_serve.planning import Plan, Sentence
 from coptic_serve.results import Alternative, Notice, Segment, Translation, lowest
+from coptic_serve.steering import steer
 from coptic_serve.text import alphabet as abc
 from coptic_serve.text.apparatus import GAP_SIGN, NOTE, VERSE_NUMBER
 from coptic_serve.text.patterns import Pattern
 from coptic_serve.text.segment import Piece
 
+UNREAD = "[?]"
 _NOT_ENGLISH = Pattern(r"\w*[\u0370-\u04ff\u1f00-\u1fff⁇]\w*|</?(?:unk|pad|term|means|unused\d+)>")
 _LOOP = Pattern(r"\b(\w.{0,60}?)(?:\W{1,3}\1\b){2}|(\w{1,6}?)\2{4}")
 _COPTIC_REPEAT = Pattern(r"(.{2,60}?).{0,4}\1.{0,4}\1")
@@ -31,41 +34,36 @@ def _loops(english: str, coptic: str) -> bool:
     )
 
 
+def _readable(text: str) -> str:
+    return (
+        text if text.isascii() and "<" not in text else _NOT_ENGLISH.sub(UNREAD, text)
+    ) or UNREAD
+
+
 def _sentence(
     segment: Segment,
     sentence: Sentence,
     found: list[Hypothesis],
-    wanted: int,
+    faults: list[Notice],
+    options: Options,
     weights: Mapping[str, float],
 ) -> None:
-    if sentence.terms:
-        found = sorted(found, key=lambda h: -sum(term.used_in(h.text) for term in sentence.terms))
-    best, warnings = found[0], segment.warnings
-    english, unreadable = (
-        (best.text, 0)
-        if best.text.isascii() and "<" not in best.text
-        else _NOT_ENGLISH.subn("[?]", best.text)
-    )
-    warnings += sentence.warnings
-    if unreadable or not english:
+    warnings = segment.warnings
+    warnings += sentence.warnings + faults
+    best = found[0]
+    segment.translation, segment.dialect = _readable(best.text), sentence.dialect
+    if segment.translation != best.text:
         warnings.append(Notice.of("unreadable_output"))
     if not best.finished:
         warnings.append(Notice.of("truncated"))
-    if _loops(english, sentence.words):
+    if _loops(best.text, sentence.words):
         warnings.append(Notice.of("repetition"))
-    warnings += (
-        Notice.of("glossary_unused", f"{term.coptic}: {term.english}")
-        for term in sentence.terms
-        if not term.used_in(english)
-    )
-    segment.translation, segment.dialect = english or "[?]", sentence.dialect
     if weights:
-        found_features = confidence.features(sentence.words, sentence.tokens, best)
-        segment.confidence = confidence.rate(weights, found_features, warnings)
-    if wanted > 1:
-        segment.alternatives = [
-            Alternative(_NOT_ENGLISH.sub("[?]", h.text), round(h.score, 4)) for h in found[:wanted]
-        ]
+        features = confidence.features(sentence.words, sentence.tokens, best)
+        segment.confidence = confidence.rate(weights, features, warnings)
+    if options.num_return_sequences > 1:
+        wanted = found[: options.num_return_sequences]
+        segment.alternatives = [Alternative(_readable(h.text), round(h.score, 4)) for h in wanted]
 
 
 def _interrupted(pieces: list[Piece], at: int) -> bool:
@@ -96,7 +94,7 @@ def _in_context(english: str, pieces: list[Piece], at: int) -> str:
 def _line_segments(
     plan: Plan,
     pieces: list[Piece],
-    outcomes: Iterator[tuple[Sentence, list[Hypothesis]]],
+    outcomes: Iterator[tuple[Sentence, list[Hypothesis], list[Notice]]],
     weights: Mapping[str, float],
 ) -> Iterator[Segment]:
     for at, piece in enumerate(pieces):
@@ -108,7 +106,7 @@ def _line_segments(
         if piece.kind == "gap":
             segment.normal = segment.translation = GAP_SIGN
         elif piece.kind == "coptic":
-            _sentence(segment, *next(outcomes), plan.options.num_return_sequences, weights)
+            _sentence(segment, *next(outcomes), plan.options, weights)
             segment.translation = _in_context(segment.translation, pieces, at)
             segment.alternatives = [
                 Alternative(_in_context(other.translation, pieces, at), other.score)
@@ -146,7 +144,16 @@ def assemble_lines(
     plan: Plan, hypotheses: list[list[Hypothesis]], weights: Mapping[str, float]
 ) -> list[Translation]:
     """A translation for each line of the plan, without its line break."""
-    outcomes = zip(plan.sentences, hypotheses, strict=True)
+    count = len(plan.sentences)
+    looked_up = (
+        dict(zip(plan.jobs[count:], hypotheses[count:], strict=True))
+        if plan.options.glossary
+        else {}
+    )
+    outcomes = (
+        (sentence, *steer(sentence, found, looked_up, plan.options.bad_words))
+        for sentence, found in zip(plan.sentences, hypotheses, strict=False)
+    )
     lines = []
     for line, pieces in plan.lines:
         segments = list(_line_segments(plan, pieces, outcomes, weights))

@@ -8,7 +8,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache, lru_cache
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, cast
 
 from coptic_serve.errors import CopticServeError, OptionError
 
@@ -128,7 +128,9 @@ class Settings:
         None, "Copies of the model at work, on each device.", ge=1, le=1024
     )
     threads: int = _option(1, "Threads for each copy.", ge=1, le=1024)
-    seed: int = _option(42, "Seed for sampling.", ge=0, lt=2**32)
+    seed: int | None = _option(
+        None, "Makes samples repeat. Every replica then draws alike.", ge=0, lt=2**32 - 1
+    )
     batch_tokens: int | None = _option(None, "Source tokens times beams in one engine call.", ge=1)
     use_vmap: bool = _option(True, "Use the model's vocabulary map, if it has one, on a CPU.")
     cache_size: int = _option(10_000, "Sentences whose English is remembered.", ge=0)
@@ -153,6 +155,8 @@ def _validated(kind: type, as_json: str) -> Any:
 
 def _problem(kind: type, error: Any) -> str:
     first = error.errors(include_input=False)[0]
+    if first["type"] == "json_invalid":
+        return "An option is nested too deeply, or holds a lone surrogate or a huge number."
     name = ".".join(str(part)[:60] for part in first["loc"][:2] if "[" not in str(part))
     if first["type"] in ("unexpected_keyword_argument", "extra_forbidden"):
         known = fields(Limits if name.startswith("limits.") else kind)
@@ -173,7 +177,7 @@ def updated(base: T, values: Mapping[str, Any], error: type[CopticServeError]) -
     from pydantic import ValidationError
 
     try:
-        checked = _validated(type(base), json.dumps(changed))
+        checked = _validated(cast(type, type(base)), json.dumps(changed))
     except ValidationError as problem:
         raise error(_problem(type(base), problem)) from None
     except TypeError:

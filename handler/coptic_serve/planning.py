@@ -25,6 +25,8 @@ from coptic_serve.text.lines import Line
 from coptic_serve.text.segment import Piece, segment
 from coptic_serve.text.sentences import LONGEST_SENTENCE
 
+LOOKUP = Search(beam_size=6, num_hypotheses=6, max_decoding_length=8)
+
 
 @dataclass(slots=True)
 class Sentence:
@@ -36,6 +38,8 @@ class Sentence:
     tokens: int  # of the Coptic alone
     warnings: list[Notice]
     terms: list[Term]
+    # Each term alone, to learn what the model would call it in place of the user's English.
+    lookups: dict[Term, Job]
 
 
 @dataclass(slots=True)
@@ -51,13 +55,19 @@ class Plan:
         return sum(sentence.tokens for sentence in self.sentences)
 
     @property
+    def jobs(self) -> list[Job]:
+        """One for each sentence, and then the look-ups."""
+        lookups = (job for sentence in self.sentences for job in sentence.lookups.values())
+        return [*(sentence.job for sentence in self.sentences), *dict.fromkeys(lookups)]
+
+    @property
     def work(self) -> int:
         """Tokens times beams, where a request can force more tokens out than it sends in."""
         options = self.options
         forced = options.min_new_tokens
         if options.max_new_tokens and (options.do_sample or options.length_penalty > 2):
             forced = options.max_new_tokens
-        tokens = sum(max(len(s.job.source), len(s.job.prefix), forced) for s in self.sentences)
+        tokens = sum(max(len(job.source), len(job.prefix), forced) for job in self.jobs)
         return tokens * max(options.num_beams, options.num_return_sequences)
 
 
@@ -103,8 +113,10 @@ class Planner:
         }
         search = Search(
             beam_size=options.num_beams,
-            # With a glossary, a later hypothesis may be the one that uses its terms.
-            num_hypotheses=max(options.num_return_sequences, options.num_beams * bool(self._terms)),
+            # A later hypothesis may be the one that has a glossary's terms, or lacks a bad word.
+            num_hypotheses=max(
+                options.num_return_sequences, options.num_beams * bool(self._terms or spellings)
+            ),
             min_decoding_length=options.min_new_tokens,
             max_decoding_length=options.max_new_tokens,
             length_penalty=options.length_penalty,
@@ -218,9 +230,15 @@ class Planner:
                 and len(hinted := self._hinted(parts)) <= room
             ):
                 tokens = hinted
-        return Sentence(
-            Job(self._framed(dialect, tokens), self._search), dialect, words, count, warnings, terms
-        )
+        lookups = {
+            term: Job(
+                self._framed(dialect, self._tokenizer.source(transliterate(term.coptic))[:room]),
+                LOOKUP,
+            )
+            for term in terms
+        }
+        job = Job(self._framed(dialect, tokens), self._search)
+        return Sentence(job, dialect, words, count, warnings, terms, lookups)
 
     def _hinted(self, parts: list[str | Term]) -> list[str]:
         opens, means, closes = HINT_MARKERS

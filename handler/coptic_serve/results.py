@@ -23,6 +23,7 @@ WARNINGS = {
     "truncated": "The English reached its length limit and was cut off.",
     "repetition": "The English repeats itself more than the Coptic does.",
     "unreadable_output": "The model wrote something that is not English, shown as [?].",
+    "bad_word_used": "The model found a way to write a word that was to be avoided.",
     "glossary_unused": "A glossary term is in the Coptic, but its English was not used.",
 }
 

@@ -73,7 +73,7 @@ class Translator:
         return str(self.engine.model.device)
 
     @overload
-    def translate(self, text: str, **options: Any) -> Translation: ...  # type: ignore[overload-overlap]
+    def translate(self, text: str, **options: Any) -> Translation: ...
     @overload
     def translate(self, text: Iterable[str], **options: Any) -> list[Translation]: ...
     def translate(
@@ -84,7 +84,7 @@ class Translator:
         return futures.result() if isinstance(futures, Future) else [f.result() for f in futures]
 
     @overload
-    def submit(self, text: str, **options: Any) -> Future: ...  # type: ignore[overload-overlap]
+    def submit(self, text: str, **options: Any) -> Future: ...
     @overload
     def submit(self, text: Iterable[str], **options: Any) -> list[Future]: ...
     def submit(self, text: str | Iterable[str], **options: Any) -> Future | list[Future]:
@@ -102,10 +102,10 @@ class Translator:
         self, plans: Sequence[Plan | CopticServeError], deadline: float | None = None
     ) -> list[Future]:
         """Send the sentences of all the plans to the engine together."""
-        sentences = [plan.sentences if isinstance(plan, Plan) else [] for plan in plans]
-        pendings = iter(self.engine.submit([s.job for group in sentences for s in group], deadline))
+        jobs = [plan.jobs if isinstance(plan, Plan) else [] for plan in plans]
+        pendings = iter(self.engine.submit([job for group in jobs for job in group], deadline))
         weights = self.folder.manifest.confidence
         return [
             Future(plan, list(islice(pendings, len(group))), weights)
-            for plan, group in zip(plans, sentences, strict=True)
+            for plan, group in zip(plans, jobs, strict=True)
         ]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Any
 
 from coptic_serve.documents.safe_xml import XML, tag_of
@@ -93,7 +94,7 @@ def _passages(nodes: list[Any], place: str) -> Iterator[Unit]:
     corrected, written = _lines(nodes, True), _lines(nodes, False)
     ends = [
         at + 1
-        for at, (line, following) in enumerate(zip(written, written[1:], strict=False))
+        for at, (line, following) in enumerate(pairwise(written))
         if line[2].endswith(tuple(PUNCTUATION)) and not following[1]
     ]
     if len(corrected) != len(written):  # a line break in only one side of a <choice>

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from coptic_serve.documents.plain import LONGEST_LINE, read_text
 from coptic_serve.documents.units import Reading, Unit
@@ -28,7 +28,7 @@ def as_cell(text: str) -> str:
 
 def _records(text: str, delimiter: str, quoted: bool = True) -> Iterator[Record]:
     csv.field_size_limit(LONGEST_LINE)
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     reader = csv.reader(
         io.StringIO(text),
         delimiter=delimiter,

@@ -87,7 +87,8 @@ class Pending:
 
 class Engine:
     def __init__(self, folder: ModelFolder, settings: Settings) -> None:
-        ctranslate2.set_random_seed(settings.seed)
+        if settings.seed is not None:
+            ctranslate2.set_random_seed(settings.seed)
         self.folder = folder
         self.model = load_model(folder, settings)
         self._batch_tokens = settings.batch_tokens or BATCH_TOKENS[self.model.device]

@@ -86,7 +86,7 @@ def _load_on_gpu(folder: ModelFolder, settings: Settings) -> Any:
     _preload_cublas()
     model = _load(folder, settings, "cuda")
     # A missing library shows only in the first matrix product.
-    model.translate_batch([[folder.end_token]], max_decoding_length=2)
+    model.translate_batch([folder.probe], max_decoding_length=2)
     return model
 
 

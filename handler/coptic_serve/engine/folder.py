@@ -34,4 +34,6 @@ class ModelFolder:
         # Some converters have CTranslate2 add the end token itself.
         self.source_end = () if config.get("add_source_eos") else self.tokenizer.end
         self.end_token: str = config.get("eos_token") or "</s>"
+        # The shortest source that is really decoded: an end token alone counts as empty.
+        self.probe = (self.tokenizer.unknown, *self.source_end)
         self.has_vmap = (path / VMAP_FILE).exists()

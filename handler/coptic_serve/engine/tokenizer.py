@@ -34,8 +34,9 @@ class Tokenizer:
         )
 
     def _pieces(self, text: str, english: bool) -> list[str]:
-        pieces: list[str] = (self._target if english else self._source).encode(text, out_type=str)
-        return pieces
+        if english:  # by way of ids, so that a letter of the source side alone becomes <unk>
+            return list(map(self._target.id_to_piece, self._target.encode(text)))
+        return list(self._source.encode(text, out_type=str))
 
     def _only(self, known: frozenset[str], pieces: list[str]) -> list[str]:
         """A fine-tuned model's vocabulary can lack pieces of its tokenizer. Those are spelled out."""

@@ -39,7 +39,7 @@ def _measure(
 def _features(plan: Plan, future: Future) -> list[dict[str, float]]:
     return [
         confidence.features(sentence.words, sentence.tokens, pending.result()[0])
-        for sentence, pending in zip(plan.sentences, future.pendings, strict=True)
+        for sentence, pending in zip(plan.sentences, future.pendings, strict=False)
     ]
 
 

@@ -38,7 +38,8 @@ class Progress(NamedTuple):
 
 
 def _optimizers(model: Any, decay: float, dtype: torch.dtype) -> list[torch.optim.Optimizer]:
-    matrices, others = [], []
+    matrices: list[torch.Tensor] = []
+    others: list[torch.Tensor] = []
     for name, weights in model.named_parameters():
         if weights.requires_grad and "embed_positions" not in name:
             (matrices if weights.ndim == 2 and ".layers." in name else others).append(weights)

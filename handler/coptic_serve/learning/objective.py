@@ -72,4 +72,4 @@ class Objective:
         scores = logits(model, source, prefix).flatten(0, 1)
         losses = self.token_losses(scores, taught, target.flatten(), self.consistency)
         real = target.flatten() != pad
-        return (losses * real).sum() / real.sum()
+        return torch.div((losses * real).sum(), real.sum())

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from sacrebleu.metrics import BLEU, CHRF
+from sacrebleu import BLEU, CHRF
 from sacrebleu.significance import PairedTest
 
 from coptic_serve.documents.pairs import Pair
@@ -56,13 +56,13 @@ def paired_p_values(outputs: dict[str, list[str]], pairs: Sequence[Pair]) -> dic
     test = PairedTest(
         list(outputs.items()), metrics(), references, test_type="bs", n_samples=RESAMPLES
     )
-    _, *results = test()[1].values()
+    results: list[Any] = list(test()[1].values())[1:]
     first, *others = outputs.values()
     # The bootstrap calls two systems with the same output different.
     return {
         name: [
             1.0 if other == first else float(result.p_value or 0)
             for other, result in zip(others, found[1:], strict=True)
-        ]  # type: ignore[union-attr]
+        ]
         for name, found in zip(metrics(), results, strict=True)
     }

@@ -41,10 +41,9 @@ class Metrics:
                     counts["tokens_total", "side", "target"] += pending.result()[0].length
 
     def _observe(self, name: str, buckets: tuple[float, ...], value: float, times: int) -> None:
-        for bound in (*buckets, "+Inf"):
-            self._counts[f"{name}_bucket", "le", str(bound)] += times * (
-                isinstance(bound, str) or value <= bound
-            )
+        for bound in buckets:
+            self._counts[f"{name}_bucket", "le", str(bound)] += times * (value <= bound)
+        self._counts[f"{name}_bucket", "le", "+Inf"] += times
         self._counts[f"{name}_sum",] += value * times  # type: ignore[assignment]
         self._counts[f"{name}_count",] += times
 

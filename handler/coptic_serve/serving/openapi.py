@@ -44,12 +44,12 @@ def _object(required: Schema, optional: Schema | None = None, closed: bool = Tru
 
 
 def _schemas() -> Schema:
-    adapters = [
+    adapters: list[Any] = [
         (kind, "validation", TypeAdapter(kind)) for kind in (Options, Translation, WriteRequest)
     ]
     schemas: Schema = TypeAdapter.json_schemas(
         adapters, ref_template="#/components/schemas/{model}"
-    )[1]["$defs"]  # type: ignore[arg-type]
+    )[1]["$defs"]
     options, answer = schemas["Options"]["properties"], schemas.pop("Translation")["properties"]
     always = {
         name: answer.pop(name) for name in ("translation", "dialect", "truncated", "warnings")
@@ -135,7 +135,7 @@ def _libre(summary: str, takes: Schema, gives: str) -> Schema:
 
 @cache
 def openapi(root: str, prefix: str) -> Answer:
-    takes = {
+    takes: dict[str, Schema] = {
         JSON: {"anyOf": [_ref("Texts"), _ref("Instances")]},
         "text/plain": STRING,
         FORM: _object({"data": STRING}, closed=False),

@@ -3,7 +3,6 @@
 Names that end in `_CLASS` are the inside of a regular expression's `[...]`.
 """
 
-
 from coptic_serve.text.patterns import Pattern
 
 LETTERS = "ⲁⲃⲅⲇⲉⲋⲍⲏⲑⲓⲕⲗⲙⲛⲝⲟⲡⲣⲥⲧⲩⲫⲭⲯⲱϣϥϧϩϫϭϯ"
