@@ -20,6 +20,7 @@ ifeq ($(GPU),)
 	@$(PIP) --no-deps --retries 0 --timeout 10 --index-url https://download.pytorch.org/whl/cpu '$(TORCH)' 2>/dev/null || true
 endif
 	$(PIP) '$(TORCH)' --editable '.[dev$(GPU)]'
+	@$(BIN)/python -m compileall -q handler  # as pip does for a wheel; it shortens start-up
 	@touch $@
 
 mar: .venv/installed

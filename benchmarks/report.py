@@ -35,7 +35,8 @@ def table(runs: dict[str, list[Run]], pairs: list[Pair]) -> str:
         )
         memory = f"{found[-1].megabytes:.0f}" if found[-1].megabytes else ""
         lines.append(
-            f"| {name} | {_spread([r.rate for r in found])} | {_spread([r.latency for r in found])} | {memory} | {score} |"
+            f"| {name} | {_spread([r.rate for r in found])} | {_spread([r.latency for r in found])} "
+            f"| {memory} | {score} |"
         )
     return "\n".join(lines) + "\n"
 

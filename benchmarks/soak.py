@@ -41,11 +41,27 @@ def sentences(count: int) -> list[str]:
 def mixed(count: int) -> list[tuple[Any, int]]:
     """Requests and the status that each must get. A good one holds its own number, which comes back."""
     rng, fresh = random.Random(1), sentences(min(count, 45_000))
-    bad = [(b"\xff\xfe", 400), ("", 400), ({"text": "ⲁ", "num_beams": 0}, 400), ({"text": "\ud800"}, 400), ("no Coptic", 400), (fresh[0] * 150, 422), ({"text": ["ⲁ"] * 5001}, 413)]  # fmt: skip
+    bad = [
+        (b"\xff\xfe", 400),
+        ("", 400),
+        ({"text": "ⲁ", "num_beams": 0}, 400),
+        ({"text": "\ud800"}, 400),
+        ("no Coptic", 400),
+        (fresh[0] * 150, 422),
+        ({"text": ["ⲁ"] * 5001}, 413),
+    ]
     requests: list[tuple[Any, int]] = []
     for number in range(count):
         text = f"#{number}# {rng.choice(fresh[:50]) if rng.random() < 0.1 else fresh[number % len(fresh)]}"
-        good = [text, text, text, {"text": text, "details": True}, {"text": [text, ""]}, {"instances": [{"data": text}]}, {"text": text, "num_beams": 1}]  # fmt: skip
+        good = [
+            text,
+            text,
+            text,
+            {"text": text, "details": True},
+            {"text": [text, ""]},
+            {"instances": [{"data": text}]},
+            {"text": text, "num_beams": 1},
+        ]
         requests.append(rng.choice(bad) if rng.random() < 0.1 else (rng.choice(good), 200))
     return requests
 
@@ -71,7 +87,8 @@ def steady(server: Server, count: int) -> list[str]:
         worker.memory_info().rss / old - 1 for worker, old in zip(workers, before, strict=True)
     )
     print(
-        f"{count} requests in {time.perf_counter() - start:.0f} s: {dict(Counter(o.status for o in outcomes))}, {wrong} wrong."
+        f"{count} requests in {time.perf_counter() - start:.0f} s: "
+        f"{dict(Counter(o.status for o in outcomes))}, {wrong} wrong."
     )
     print(f"Worker memory: {max(before) / 2**20:.0f} MB, then {growth:+.1%} over the last third.")
     return ["wrong answers"] * bool(wrong) + ["memory grows"] * (growth >= 0.05)
@@ -91,7 +108,8 @@ def killed_worker(server: Server) -> list[str]:
     while not server.all_ready() and time.perf_counter() < killed[0] + 120:
         time.sleep(0.2)
     print(
-        f"A killed worker: {dict(Counter(o.status for o in outcomes))}; all back within {time.perf_counter() - killed[0]:.0f} s."
+        f"A killed worker: {dict(Counter(o.status for o in outcomes))}; "
+        f"all back within {time.perf_counter() - killed[0]:.0f} s."
     )
     sound = all(o.status in (200, 500, 503, 507) and _is_own(n, o) for n, o in enumerate(outcomes))
     return ["a request was lost with its worker"] * (not sound) + ["no recovery"] * (
@@ -103,7 +121,8 @@ def overload(server: Server) -> list[str]:
     outcomes = load(server.url, (f"ⲁⲗⲗⲁ {text} ⲉⲓⲥ {text}" for text in sentences(1500)), 300)
     refusals = [outcome.seconds for outcome in outcomes if outcome.status == 503]
     print(
-        f"300 clients: {dict(Counter(o.status for o in outcomes))}; the slowest 503 took {max(refusals, default=0):.2f} s."
+        f"300 clients: {dict(Counter(o.status for o in outcomes))}; "
+        f"the slowest 503 took {max(refusals, default=0):.2f} s."
     )
     return ["overload"] * (
         max(refusals, default=0) > 2 or any(o.status not in (200, 503) for o in outcomes)

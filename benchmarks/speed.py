@@ -138,9 +138,14 @@ def bundled(pairs: list[Pair], rounds: int, folder: Path, out: Path) -> str:
             ours.run(texts, 32)
         runs = _compare(ours, many, one, limit, config, texts, 40, rounds)
         curves = {
-            name: [runs[f"{name}, {n} client{'s' * (n > 1)}"][-1] if n in (1, 32) else served.run(_spread_over(texts, max(least, 2 * n)), n) for n in CLIENTS]
+            name: [
+                runs[f"{name}, {n} client{'s' * (n > 1)}"][-1]
+                if n in (1, 32)
+                else served.run(_spread_over(texts, max(least, 2 * n)), n)
+                for n in CLIENTS
+            ]
             for name, served, least in (("reference", many, 40), ("ours", ours, len(texts)))
-        }  # fmt: skip
+        }
         waits = _beside_a_long_request(server, texts)
     report.plot(curves, CLIENTS, out / "speed.svg")
     lines = spliced(texts, FILE_LINES)
@@ -149,7 +154,8 @@ def bundled(pairs: list[Pair], rounds: int, folder: Path, out: Path) -> str:
     runs["limit, long file"].append(limit.run(lines[FILE_LINES // 2 :]))
     exact = Translator(checkpoint, compute_type="float32").translate(texts)
     loss = chrf(list(map(str, exact)), pairs) - chrf(runs["ours, 32 clients"][0].english, pairs)
-    return f"{report.table(runs, pairs)}\nThe limit's settings: {limit.best}\n\n{report.targets(runs, max(waits), loss, _cold_starts(texts[0]))}"
+    targets = report.targets(runs, max(waits), loss, _cold_starts(texts[0]))
+    return f"{report.table(runs, pairs)}\nThe limit's settings: {limit.best}\n\n{targets}"
 
 
 def published_size(pairs: list[Pair], rounds: int, folder: Path) -> str:

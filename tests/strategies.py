@@ -31,15 +31,27 @@ json_values = st.recursive(
     max_leaves=5,
 )
 _english = st.sampled_from(["house", "The Lord", " ", "</s>", "<unk>", "é", "a b c", ".", "\u200b"])
-good_options = st.fixed_dictionaries({}, optional={
-    "dialect": st.sampled_from(["auto", "sahidic", "bohairic"]), "font": st.sampled_from(["unicode", "cs", "greek"]),
-    "join_lines": st.booleans(), "details": st.booleans(), "num_beams": st.integers(1, 6),
-    "num_return_sequences": st.integers(1, 3), "min_new_tokens": st.integers(0, 9),
-    "max_new_tokens": st.integers(1, 30), "length_penalty": st.floats(-5, 5),
-    "repetition_penalty": st.floats(0.1, 10), "no_repeat_ngram_size": st.integers(0, 3),
-    "prefix": _english, "bad_words": st.lists(_english, max_size=2),
-    "glossary": st.dictionaries(st.sampled_from(["ⲣⲱⲙⲉ", "ⲁ", "ⲁⲩⲱ", "x"]), _english, max_size=2),
-})  # fmt: skip
+good_options = st.fixed_dictionaries(
+    {},
+    optional={
+        "dialect": st.sampled_from(["auto", "sahidic", "bohairic"]),
+        "font": st.sampled_from(["unicode", "cs", "greek"]),
+        "join_lines": st.booleans(),
+        "details": st.booleans(),
+        "num_beams": st.integers(1, 6),
+        "num_return_sequences": st.integers(1, 3),
+        "min_new_tokens": st.integers(0, 9),
+        "max_new_tokens": st.integers(1, 30),
+        "length_penalty": st.floats(-5, 5),
+        "repetition_penalty": st.floats(0.1, 10),
+        "no_repeat_ngram_size": st.integers(0, 3),
+        "prefix": _english,
+        "bad_words": st.lists(_english, max_size=2),
+        "glossary": st.dictionaries(
+            st.sampled_from(["ⲣⲱⲙⲉ", "ⲁ", "ⲁⲩⲱ", "x"]), _english, max_size=2
+        ),
+    },
+)
 _sampling = st.fixed_dictionaries(
     {"do_sample": st.just(True), "num_beams": st.sampled_from([1, 1, 1, 5])},
     optional={
@@ -94,21 +106,44 @@ _xml = st.recursive(
     st.sampled_from(["ⲣⲱⲙⲉ", " ", "ⲁ.", "\n", "&amp;", "&x;", "λόγος", ""]),
     lambda inner: st.builds(
         lambda tag, attribute, children: f"<{tag} {attribute}>{''.join(children)}</{tag}>",
-        st.sampled_from(_TAGS), st.sampled_from(_ATTRIBUTES), st.lists(inner, max_size=4),
+        st.sampled_from(_TAGS),
+        st.sampled_from(_ATTRIBUTES),
+        st.lists(inner, max_size=4),
     ),
     max_leaves=12,
-)  # fmt: skip
+)
 _LINES = [
-    "coptic", "id,coptic", "coptic\tid", '"', ",", "\t", "\n", "\n", "ⲣⲱⲙⲉ", "# text = ⲁ\n", "# sent_id\n",
-    "1\tⲁ\t_\t_\t_\t_\t0\t_\t_\tOrig=ⲁ̅\n", "1-2\tⲁϥ\t_\t_\t_\t_\t_\t_\t_\t_\n", "x\t_\t_\t_\t_\t_\ty\t_\t_\t=\n",
-    "_\t\t_\t_\t_\t_\t_\t_\t_\tOrig\n", '<norm_group norm_group="ⲁ">\n', "</norm_group>\n", "</translation>\n", "<",
-]  # fmt: skip
+    "coptic",
+    "id,coptic",
+    "coptic\tid",
+    '"',
+    ",",
+    "\t",
+    "\n",
+    "\n",
+    "ⲣⲱⲙⲉ",
+    "# text = ⲁ\n",
+    "# sent_id\n",
+    "1\tⲁ\t_\t_\t_\t_\t0\t_\t_\tOrig=ⲁ̅\n",
+    "1-2\tⲁϥ\t_\t_\t_\t_\t_\t_\t_\t_\n",
+    "x\t_\t_\t_\t_\t_\ty\t_\t_\t=\n",
+    "_\t\t_\t_\t_\t_\t_\t_\t_\tOrig\n",
+    '<norm_group norm_group="ⲁ">\n',
+    "</norm_group>\n",
+    "</translation>\n",
+    "<",
+]
 _whole_files = st.one_of(
-    st.tuples(st.sampled_from(["a.txt", "a.csv", "a.tsv", "a.tt", "a.conllu"]), st.lists(st.sampled_from(_LINES) | editions, max_size=10).map(lambda parts: "".join(parts).encode())),
+    st.tuples(
+        st.sampled_from(["a.txt", "a.csv", "a.tsv", "a.tt", "a.conllu"]),
+        st.lists(st.sampled_from(_LINES) | editions, max_size=10).map(
+            lambda parts: "".join(parts).encode()
+        ),
+    ),
     st.tuples(st.just("a.xml"), _xml.map(lambda xml: f"<TEI><text>{xml}</text></TEI>".encode())),
     st.tuples(st.just("a.xml"), _xml.map(lambda xml: f'<div type="edition">{xml}</div>'.encode())),
     st.tuples(st.just("a.docx"), _xml.map(lambda xml: _docx(f"<body>{xml}</body>"))),
-)  # fmt: skip
+)
 files = _whole_files | st.builds(
     lambda file, at, byte: (file[0], _damaged(file[1], at, byte)),
     _whole_files,
@@ -120,14 +155,50 @@ _encodings = st.sampled_from(
 )
 
 requests = st.one_of(
-    _json("", st.builds(lambda text, more: {"text": text} | more, editions | st.lists(texts, max_size=3), options)),
-    _json("", st.builds(lambda text, more: {"text": f"ⲁⲩⲱ ⲡⲣⲱⲙⲉ {text}"} | more, editions, options)),
-    *(_json(path, _loose) for path in ("", "translate", "detect", "write")),
-    _json("translate", st.fixed_dictionaries({"q": texts | st.lists(texts), "source": st.just("auto"), "target": st.just("en"), "alternatives": _scalars})),
-    _json("write", st.fixed_dictionaries({"to": st.sampled_from(["docx", "html", "tsv", "jsonl"]), "rows": _rows})),
-    st.builds(lambda file, encoding: ({"name": file[0].encode(), "file": file[1], "encoding": encoding}, _FORM | {"url_path": "read"}), files, _encodings),
-    st.tuples(
-        st.dictionaries(st.sampled_from(["body", "data", "q", "num_beams", "glossary"]), st.binary(max_size=9) | texts.map(str.encode)),
-        st.sampled_from([{}, _JSON, _FORM, {"url_path": "web/../handler.py"}, {"url_path": "translate"} | _FORM]),
+    _json(
+        "",
+        st.builds(
+            lambda text, more: {"text": text} | more,
+            editions | st.lists(texts, max_size=3),
+            options,
+        ),
     ),
-)  # fmt: skip
+    _json(
+        "", st.builds(lambda text, more: {"text": f"ⲁⲩⲱ ⲡⲣⲱⲙⲉ {text}"} | more, editions, options)
+    ),
+    *(_json(path, _loose) for path in ("", "translate", "detect", "write")),
+    _json(
+        "translate",
+        st.fixed_dictionaries(
+            {
+                "q": texts | st.lists(texts),
+                "source": st.just("auto"),
+                "target": st.just("en"),
+                "alternatives": _scalars,
+            }
+        ),
+    ),
+    _json(
+        "write",
+        st.fixed_dictionaries(
+            {"to": st.sampled_from(["docx", "html", "tsv", "jsonl"]), "rows": _rows}
+        ),
+    ),
+    st.builds(
+        lambda file, encoding: (
+            {"name": file[0].encode(), "file": file[1], "encoding": encoding},
+            _FORM | {"url_path": "read"},
+        ),
+        files,
+        _encodings,
+    ),
+    st.tuples(
+        st.dictionaries(
+            st.sampled_from(["body", "data", "q", "num_beams", "glossary"]),
+            st.binary(max_size=9) | texts.map(str.encode),
+        ),
+        st.sampled_from(
+            [{}, _JSON, _FORM, {"url_path": "web/../handler.py"}, {"url_path": "translate"} | _FORM]
+        ),
+    ),
+)

@@ -36,10 +36,14 @@ def test_lists_and_alternatives(server):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"q": ""}, "missing q"), ({"target": "fr"}, "fr is not supported"), ({"source": None}, "missing source"),
-        ({"format": "html"}, "html format"), ({"alternatives": "x"}, "not a number"), ({"q": "Hello"}, "no Coptic"),
+        ({"q": ""}, "missing q"),
+        ({"target": "fr"}, "fr is not supported"),
+        ({"source": None}, "missing source"),
+        ({"format": "html"}, "html format"),
+        ({"alternatives": "x"}, "not a number"),
+        ({"q": "Hello"}, "no Coptic"),
     ],
-)  # fmt: skip
+)
 def test_errors_have_libretranslates_shape(server, change, cause):
     reply = server.send(ASK | {"q": LIGHT} | change, "translate")
     assert (reply.status, list(reply.json)) == (400, ["error"])

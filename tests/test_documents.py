@@ -17,15 +17,18 @@ from tests.samples import HOUSE, LIGHT
 TEI = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><title>ⲧⲁⲣⲭⲏ</title></teiHeader><text><body><p>
 <s style="He came"><phr><w>ⲁ</w>
 <w>ϥ</w><w>ⲉ
-<lb n="2"/>ⲓ̈</w></phr><phr><w>ⲟⲛ</w></phr></s> ϩⲁⲙⲏⲛ <s n="7"><phr><w>ⲁⲛⲟⲕ</w></phr></s></p></body></text></TEI>"""
+<lb n="2"/>ⲓ̈</w></phr><phr><w>ⲟⲛ</w></phr></s>
+ϩⲁⲙⲏⲛ <s n="7"><phr><w>ⲁⲛⲟⲕ</w></phr></s></p></body></text></TEI>"""
 EPIDOC = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><change>ⲧⲁⲣⲭⲏ</change></teiHeader><text><body>
 <div type="edition"><div n="r" type="textpart"><ab>
 <lb n="1"/><g type="stauros"/><hi rend="supraline">ⲓⲥ</hi> ⲛ<choice><reg xml:lang="grc">ἀγάπη</reg><orig>ⲁⲅⲁ
 <lb n="2" break="no"/><supplied reason="lost">ⲡⲏ</supplied></orig></choice><g type="middot"/>
-<lb n="3"/><choice><reg>ⲣⲱⲙⲉ</reg><orig>ⲣⲟⲙⲉ</orig></choice><figure><figDesc>seal</figDesc></figure> <gap reason="lost"/> <num value="1/3">ⲅ</num> <del>ⲁ</del><unclear>ⲃ</unclear>
+<lb n="3"/><choice><reg>ⲣⲱⲙⲉ</reg><orig>ⲣⲟⲙⲉ</orig></choice><figure><figDesc>seal</figDesc></figure>
+<gap reason="lost"/> <num value="1/3">ⲅ</num> <del>ⲁ</del><unclear>ⲃ</unclear>
 </ab></div></div><div type="translation"><p>Love</p></div></body></text></TEI>"""
 TT = """<meta translation="Someone">\n<chapter_n chapter_n="2">\n<verse_n verse_n="5">\n<translation translation="x">
-<orig_group orig_group="ⲓ̅ⲥ̅">\n<norm_group norm_group="ⲓⲏⲥⲟⲩⲥ">\n<lb_n lb_n="1">\nⲓ̅ⲥ̅\n</norm_group>\n</translation>\n</lb_n>\n"""
+<orig_group orig_group="ⲓ̅ⲥ̅">\n<norm_group norm_group="ⲓⲏⲥⲟⲩⲥ">\n<lb_n lb_n="1">
+ⲓ̅ⲥ̅\n</norm_group>\n</translation>\n</lb_n>\n"""
 CONLLU = "# sent_id = s1\n# text = ⲁϥ ⲛⲧⲉ\n" + "".join(
     f"{number}\t{form}\t_\t_\t_\t_\t_\t_\t_\t{misc}\n"
     for number, form, misc in [
@@ -38,13 +41,22 @@ CONLLU = "# sent_id = s1\n# text = ⲁϥ ⲛⲧⲉ\n" + "".join(
 FILES = {
     "a.txt": ("ⲁ\n\nⲃ", [("1", "ⲁ", ""), ("2", "", ""), ("3", "ⲃ", "")]),
     "tei.xml": (TEI, [("1", "ⲁϥⲉⲓ̈ ⲟⲛ", "ⲁϥⲉⲓ̈ ⲟⲛ"), ("2", "ϩⲁⲙⲏⲛ", "ϩⲁⲙⲏⲛ"), ("7", "ⲁⲛⲟⲕ", "ⲁⲛⲟⲕ")]),
-    "epidoc.xml": (EPIDOC, [("r 1–2", *["⳨ ⲓ̅ⲥ̅ ⲛⲁⲅⲁ[ⲡⲏ] ·"] * 2), ("r 3", "ⲣⲱⲙⲉ [...] ⲅ(=1/3) ⟦ⲁ⟧ⲃ̣", "ⲣⲟⲙⲉ [...] ⲅ(=1/3) ⟦ⲁ⟧ⲃ̣")]),
+    "epidoc.xml": (
+        EPIDOC,
+        [
+            ("r 1–2", *["⳨ ⲓ̅ⲥ̅ ⲛⲁⲅⲁ[ⲡⲏ] ·"] * 2),
+            ("r 3", "ⲣⲱⲙⲉ [...] ⲅ(=1/3) ⟦ⲁ⟧ⲃ̣", "ⲣⲟⲙⲉ [...] ⲅ(=1/3) ⟦ⲁ⟧ⲃ̣"),
+        ],
+    ),
     "a.tt": (TT, [("2:5", "ⲓⲏⲥⲟⲩⲥ", "ⲓ̅ⲥ̅")]),
     "a.conllu": (CONLLU, [("s1", "ⲁϥ ⲛⲧⲉ", "ⲁϥ ⲛ̀ⲧⲉ")]),
-    "a.csv": ('A title\n\nID; Coptic \nv1;"ⲁ;\nⲃ"\n;\nv2;\n', [("v1", "ⲁ;\nⲃ", ""), ("v2", "", "")]),
+    "a.csv": (
+        'A title\n\nID; Coptic \nv1;"ⲁ;\nⲃ"\n;\nv2;\n',
+        [("v1", "ⲁ;\nⲃ", ""), ("v2", "", "")],
+    ),
     "script.tsv": ('coptic\tenglish\nⲁ\t"He\nⲃ\tcame"\n', [("2", "ⲁ", ""), ("3", "ⲃ", "")]),
     "sheet.tsv": ('ref\tcoptic\n1\t"ⲁ\nⲃ"\n', [("1", "ⲁ\nⲃ", "")]),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", FILES)

@@ -47,8 +47,10 @@ def test_plain_torchserve_without_our_package(archive, tmp_path):
     ]
     launcher = subprocess.Popen(
         [python, Path(sys.executable).with_name("torchserve"), *arguments],
-        cwd=ROOT, env=os.environ | {"TMPDIR": str(tmp_path), "TEMP": str(tmp_path)}, start_new_session=True,
-    )  # fmt: skip
+        cwd=ROOT,
+        env=os.environ | {"TMPDIR": str(tmp_path), "TEMP": str(tmp_path)},
+        start_new_session=True,
+    )
     try:
         deadline = time.monotonic() + 200
         while not all_ready(port) and time.monotonic() < deadline:
@@ -111,8 +113,14 @@ def test_a_damaged_archive(run, archive, tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("{", "line 1"), ('{"format": 2}', "format"), ('{"devise": "cpu"}', "devise"), ('{"limits": {"max_work": 0}}', "limits.max_work"), ('{"defaults": {"num_beams": 0}}', "num_beams")],
-)  # fmt: skip
+    [
+        ("{", "line 1"),
+        ('{"format": 2}', "format"),
+        ('{"devise": "cpu"}', "devise"),
+        ('{"limits": {"max_work": 0}}', "limits.max_work"),
+        ('{"defaults": {"num_beams": 0}}', "num_beams"),
+    ],
+)
 def test_damaged_settings(run, tmp_path, text, cause):
     (tmp_path / "setup_config.json").write_text(text)
     done = run("serve", "--config", "setup_config.json")

@@ -116,7 +116,7 @@ def test_a_dropped_file_keeps_its_ids_and_the_users_text(page):
 
 def test_a_correction_survives_edits_and_a_reload(page):
     translate(page, LIGHT, "light")
-    page.get_by_role("button", name="Correct", exact=True).click()
+    page.get_by_role("button", name="Edit", exact=True).click()
     page.locator(".sentence textarea").fill('=I am "the lamp".')
     page.keyboard.press("Enter")
     translate(page, f"{HOUSE}.\n\n2 {LIGHT.upper()}.", "house")
@@ -135,7 +135,7 @@ def test_a_correction_survives_edits_and_a_reload(page):
 
 def test_picking_a_candidate_and_downloading(page):
     translate(page, HOUSE, "house")
-    page.get_by_role("button", name="Other translations").click()
+    page.get_by_role("button", name="Alternatives").click()
     candidate = page.locator(".candidates button").first
     chosen = candidate.inner_text()
     candidate.click()

@@ -26,13 +26,17 @@ def b64(data):
         (HOUSE, {}),
         (b"\xef\xbb\xbf" + HOUSE.encode(), {}),
         (urlencode({"data": HOUSE, "num_beams": 5, "dialect": "sahidic"}).encode(), FORM),
-        (f'--b\r\nContent-Disposition: form-data; name="data"; filename="a"\r\n\r\n{HOUSE}\r\n--b--\r\n'.encode(), {"Content-Type": "multipart/form-data; boundary=b"}),
+        (
+            f'--b\r\nContent-Disposition: form-data; name="data"; filename="a"\r\n\r\n'
+            f"{HOUSE}\r\n--b--\r\n".encode(),
+            {"Content-Type": "multipart/form-data; boundary=b"},
+        ),
         ({"text": HOUSE}, {}),
         (json.dumps(HOUSE).encode(), {"content-type": "Application/JSON; charset=utf-8"}),
         (HOUSE, {"describe": "True"}),
     ],
     ids=["text", "bytes", "form", "upload", "object", "string", "describe"],
-)  # fmt: skip
+)
 def test_each_shape_gives_the_librarys_english(server, translator, body, headers):
     reply = server.send(body, headers=headers)
     assert (reply.status, reply.headers["content-type"]) == (200, "application/json")

@@ -34,9 +34,8 @@ def _neighbours(length: int) -> Matrix:
 def _cohesion(links: Matrix) -> Matrix:
     """A prior for each link, from the links of the words around it."""
     rows, columns = links.shape
-    return (0.1 + _neighbours(rows) @ links @ _neighbours(columns)) * np.sqrt(
-        _nearness(rows, columns)
-    )
+    support = 0.1 + _neighbours(rows) @ links @ _neighbours(columns)
+    return np.asarray(support * np.sqrt(_nearness(rows, columns)))
 
 
 def align(

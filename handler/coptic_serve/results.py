@@ -19,7 +19,7 @@ WARNINGS = {
     "deleted_text": "Letters that the scribe or editor struck out were left out.",
     "not_coptic": "Words that are not Coptic were copied, not translated.",
     "long_sentence": "A long sentence without punctuation was cut between two words.",
-    "printed_lines": "A word is broken between lines. If they are lines of a printed page, joining them will translate better.",
+    "printed_lines": "A word is broken between lines. Lines of a printed page translate better joined.",
     "truncated": "The English reached its length limit and was cut off.",
     "repetition": "The English repeats itself more than the Coptic does.",
     "unreadable_output": "The model wrote something that is not English, shown as [?].",

@@ -41,7 +41,10 @@ def _report(name: str, pairs: list[Pair], results: list[Translation], worst: int
     ranked = sorted(zip(map(scoring.sentence_chrf, outputs, pairs), pairs, outputs, strict=True))
     for score, pair, output in ranked[: max(0, worst)]:
         print(
-            f"\nWorst: {pair.ref} (chrF++ {score:.1f})\n  Coptic     {pair.coptic}\n  reference  {pair.english}\n  model      {output}"
+            f"\nWorst: {pair.ref} (chrF++ {score:.1f})\n"
+            f"  Coptic     {pair.coptic}\n"
+            f"  reference  {pair.english}\n"
+            f"  model      {output}"
         )
     print()
 

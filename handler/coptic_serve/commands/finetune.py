@@ -42,7 +42,8 @@ def finetune(
         if unfit:
             places = ", ".join(pair.ref for pair in unfit[:10])
             print(
-                f"Leaving out {len(unfit)} pairs that are too long, or have a character that the model cannot write: {places}"
+                f"Leaving out {len(unfit)} pairs that are too long, "
+                f"or have a character that the model cannot write: {places}"
             )
         if not examples:
             raise InputError(f"{file}: no pair is left to learn from.")
@@ -73,7 +74,8 @@ def finetune(
         translator = Translator(new)
         after = _score(translator, held)
         print(
-            f"chrF++ after: {after:.1f} ({after - before:+.1f}).{' That is no better; more pairs may help.' * (after <= before)}"
+            f"chrF++ after: {after:.1f} ({after - before:+.1f})."
+            f"{' That is no better; more pairs may help.' * (after <= before)}"
         )
         try:
             replace(translator.folder.manifest, confidence=calibrate(translator, held)).write(new)

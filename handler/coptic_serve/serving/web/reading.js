@@ -44,9 +44,9 @@ function editableEnglish(segment, corrections, onCorrected) {
     editor.value = english;
     onCorrected(segment);
   };
-  const edit = button("Correct", () => {
+  const edit = button("Edit", () => {
     [text.hidden, editor.hidden] = [editor.hidden, text.hidden];
-    edit.textContent = editor.hidden ? "Correct" : "Done";
+    edit.textContent = editor.hidden ? "Edit" : "Done";
     editor.value = text.textContent;
     (editor.hidden ? edit : editor).focus();
   });
@@ -54,7 +54,7 @@ function editableEnglish(segment, corrections, onCorrected) {
     correct(segment.translation);
     edit.focus();
   });
-  const more = others.length > 0 && button("Other translations", () => {
+  const more = others.length > 0 && button("Alternatives", () => {
     candidates.hidden = !candidates.hidden;
     more.ariaExpanded = String(!candidates.hidden);
   });
