@@ -6,7 +6,8 @@ TORCH := torch==2.13.0
 GPU := $(shell nvidia-smi -L >/dev/null 2>&1 && echo ,gpu)
 CORPUS ?= corpus
 PAIRS ?= $(CORPUS)/dev/sahidic.tsv
-MINUTES ?= 20
+fuzz: MINUTES ?= 20
+train: MINUTES ?= 100
 
 .PHONY: install mar serve test lint bench soak fuzz train treebanks
 

@@ -109,6 +109,8 @@ BROKEN = {
     "quote.csv": (b'coptic\n"a\nb', "line 2: a quotation mark"),
     "a.docx": (b"PK", "not a Word"),
     "bomb.docx": (bomb(), "max_docx_bytes"),
+    "empty.csv": (b"coptic\n", "no text"),
+    "nul.txt": (b"a\n\0", "line 2: a NUL"),
     "a.pdf": (b"%PDF", "not read"),
 }
 

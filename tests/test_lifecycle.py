@@ -30,7 +30,7 @@ def test_plain_torchserve_without_our_package(archive, tmp_path):
         site.getsitepackages()[0]
     )
     python, port = tmp_path / "env/bin/python", free_ports()
-    assert subprocess.run([python, "-c", "import coptic_serve"], capture_output=True).returncode
+    assert subprocess.run([python, "-c", "import coptic_serve.cli"], capture_output=True).returncode
     properties = (ROOT / "config.properties").read_text()
     for offset in range(5):
         properties = properties.replace(f"{8080 + offset}\n", f"{port + offset}\n")

@@ -84,6 +84,7 @@ def test_every_form_gives_the_same_english(translator, text, options):
         "\n{}\r\n\r\n  Amen...\nآمين\nΚύριε ἐλέησον\n",
         "{} (sic)",
         "[3] {}",
+        "<b> {} </b>",
     ],
 )
 def test_what_is_not_coptic_stays_in_place(translator, layout):

@@ -9,15 +9,25 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from training.sentence import Prepared, Sentence, Slot
+from training.sentence import PUNCTUATION, Prepared, Sentence, Slot
 from training.spelling import VARIANTS, romanize
 
-# The chance of each change to an example.
-CLAUSES, FRAGMENT, JOINED, LONE_WORD = 0.33, 0.07, 0.04, 0.07
-SWAPPED, NAME_SWAPPED, NAME_MADE_UP = 0.45, 0.3, 0.6
-HINTED, HINT_CONTRADICTS = 0.1, 0.4
-MISSPELT, WRONG_DIALECT = 0.25, 0.02
-PUNCTUATION = ",.;:?!"
+
+class Chances(NamedTuple):
+    """The chance of each change to an example."""
+
+    clauses: float = 0.33  # only some of its clauses
+    fragment: float = 0.07  # cut anywhere, as a printed line is
+    joined: float = 0.04  # followed by other sentences
+    lone_word: float = 0.07
+    swapped: float = 0.45  # some nouns and verbs replaced, on both sides
+    name_swapped: float = 0.5
+    name_made_up: float = 0.6
+    hinted: float = 0.22  # a word's English given in the source, as a glossary gives it
+    hint_contradicts: float = 0.6
+    misspelt: float = 0.25
+    wrong_dialect: float = 0.02
+    resampled: float = 0.5  # cut into other pieces than the likeliest
 
 
 class Hint(NamedTuple):
@@ -38,8 +48,8 @@ def _as_sentence(words: list[str]) -> str:
 
 
 class Augmenter:
-    def __init__(self, prepared: Prepared, seed: int) -> None:
-        self._data = prepared
+    def __init__(self, prepared: Prepared, chances: Chances, seed: int) -> None:
+        self._data, self._chance = prepared, chances
         self._random = random.Random(seed)
         self._stems = [
             w.coptic for words in prepared.words.values() for w in words if " " not in w.coptic
@@ -51,17 +61,17 @@ class Augmenter:
             accumulate(s.copies * (literary_boost if s.literary else 1) for s in sentences)
         )
         while True:
-            if self._data.glosses and rng.random() < LONE_WORD:
+            if self._data.glosses and rng.random() < self._chance.lone_word:
                 dialect, coptic, english = rng.choice(self._data.glosses)
                 yield Drawn(dialect, "", [coptic], english)
                 continue
             drawn = self._vary(rng.choices(sentences, cum_weights=weights)[0])
-            more = rng.choice((4, 4, 4, 8, 16)) if rng.random() < JOINED else 0
+            more = rng.choice((4, 4, 4, 8, 16)) if rng.random() < self._chance.joined else 0
             for other in rng.choices(sentences, cum_weights=weights, k=more):
                 if (other.dialect, other.version) == drawn[:2] and drawn.english[-1] in ".?!":
                     *_, source, english = self._vary(other)
                     drawn = Drawn(*drawn[:2], drawn.source + source, f"{drawn.english} {english}")
-            if rng.random() < WRONG_DIALECT:
+            if rng.random() < self._chance.wrong_dialect:
                 drawn = drawn._replace(dialect=rng.choice(("sahidic", "bohairic")))
             yield drawn
 
@@ -70,9 +80,13 @@ class Augmenter:
         morphs: list[str | Hint] = list(sentence.morphs)
         words = list(sentence.words)
         roll = rng.random()
-        fragment = roll < FRAGMENT and bool(sentence.cuts)
+        fragment = roll < self._chance.fragment and bool(sentence.cuts)
         cuts = (
-            sentence.cuts if fragment else sentence.clause_cuts if roll < CLAUSES + FRAGMENT else []
+            sentence.cuts
+            if fragment
+            else sentence.clause_cuts
+            if roll < self._chance.clauses + self._chance.fragment
+            else []
         )
         start, end = sorted(rng.sample([(0, 0), *map(tuple, cuts), (len(morphs), len(words))], 2))
         if start[0] == end[0] or start[1] >= end[1]:
@@ -83,7 +97,7 @@ class Augmenter:
             if start[0] <= slot[0] < end[0] and start[1] <= slot[1] < end[1]
         ]
         self._change_words(sentence.dialect, morphs, words, slots)
-        source = self._runs(morphs[start[0] : end[0]], rng.random() < MISSPELT)
+        source = self._runs(morphs[start[0] : end[0]], rng.random() < self._chance.misspelt)
         words = words[start[1] : end[1]]
         short = fragment and len(words) < 4
         english = " ".join(words).rstrip(PUNCTUATION) if short else _as_sentence(words)
@@ -93,8 +107,8 @@ class Augmenter:
         self, dialect: str, morphs: list[str | Hint], words: list[str], slots: list[Slot]
     ) -> None:
         rng = self._random
-        swap_rate = rng.uniform(0.15, 0.7) if rng.random() < SWAPPED else 0
-        hint_rate = 1.5 / len(slots) if slots and rng.random() < HINTED else 0
+        swap_rate = rng.uniform(0.15, 0.7) if rng.random() < self._chance.swapped else 0
+        hint_rate = 1.5 / len(slots) if slots and rng.random() < self._chance.hinted else 0
         taken_morphs, taken_words = set(), set()
         for morph, at, tag in slots:
             if morph in taken_morphs or at in taken_words:
@@ -103,9 +117,9 @@ class Augmenter:
             coptic, english = written.strip(), words[at].rstrip(PUNCTUATION)
             punctuation = words[at][len(english) :]
             hinted = rng.random() < hint_rate
-            if tag and rng.random() < (NAME_SWAPPED if tag == "NNP" else swap_rate):
+            if tag and rng.random() < (self._chance.name_swapped if tag == "NNP" else swap_rate):
                 coptic, english = self._other_word(dialect, tag) or (coptic, english)
-            elif hinted and rng.random() < HINT_CONTRADICTS:
+            elif hinted and rng.random() < self._chance.hint_contradicts:
                 other = self._other_word(dialect, tag or rng.choice(("NN", "NNP")))
                 english = other[1] if other else english
             elif not hinted:
@@ -121,7 +135,7 @@ class Augmenter:
 
     def _other_word(self, dialect: str, tag: str) -> tuple[str, str] | None:
         rng = self._random
-        if tag == "NNP" and self._stems and rng.random() < NAME_MADE_UP:
+        if tag == "NNP" and self._stems and rng.random() < self._chance.name_made_up:
             head, tail = rng.choices(self._stems, k=2)
             name = head[: rng.randint(2, 5)] + tail[-rng.randint(2, 5) :]
             return name, romanize(name)

@@ -7,11 +7,10 @@ import numpy as np
 
 from training.align import Matrix
 from training.english import inflect, lemma
-from training.sentence import Sentence, Slot
+from training.sentence import PUNCTUATION, Sentence, Slot
 from training.spelling import romanize
 
 SURE_LINK = 0.55
-PUNCTUATION = ",.;:?!"
 
 # The morph before a noun, and before a verb, transliterated.
 ARTICLES = frozenset(

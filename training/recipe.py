@@ -1,6 +1,6 @@
 """Train the bundled model from a corpus folder. Run the same command again to resume.
 
-python -m training.recipe CORPUS --minutes 20 --out training/runs/new
+python -m training.recipe CORPUS --minutes 100 --out training/runs/new
 """
 
 import argparse
@@ -31,6 +31,11 @@ def main() -> None:
     parser.add_argument(
         "--licensed-only", action="store_true", help="Leave out texts with no stated licence."
     )
+    parser.add_argument(
+        "--size",
+        choices=["small", "large", "distilled"],
+        help="By default, distilled on a GPU and small on a CPU.",
+    )
     arguments = parser.parse_args()
     work, seconds, seed = arguments.out, arguments.minutes * 60, arguments.seed
 
@@ -42,12 +47,13 @@ def main() -> None:
         (work / "prepared.partial").rename(work / "prepared.json.gz")
     prepared = Prepared.load(work / "prepared.json.gz")
 
-    # A CPU cannot train the teacher far enough for it to be better than its student.
     teacher = None
-    if torch.cuda.is_available():
+    size = arguments.size or ("distilled" if torch.cuda.is_available() else "small")
+    if size == "distilled":
         teacher = stages.run_stage(stages.TEACHER, prepared, work, seconds * TEACHER_SHARE, seed)
         seconds *= 1 - TEACHER_SHARE
-    student = stages.run_stage(stages.STUDENT, prepared, work, seconds, seed, teacher)
+    stage = stages.SMALL if size == "small" else stages.STUDENT
+    student = stages.run_stage(stage, prepared, work, seconds, seed, teacher)
 
     save_checkpoint(student, work / "vocabulary", work / "checkpoint")
     shutil.rmtree(work / "model", ignore_errors=True)

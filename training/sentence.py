@@ -6,6 +6,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+PUNCTUATION = ",.;:?!"  # what may end an English word
+
 
 class Slot(NamedTuple):
     """A morph, the English word that translates it, and that word's Penn Treebank tag."""

@@ -1,4 +1,4 @@
-"""The recipe's two models, and how each is trained."""
+"""The recipe's models, and how each is trained."""
 
 import multiprocessing
 import os
@@ -15,14 +15,14 @@ from transformers import PegasusConfig, PegasusForConditionalGeneration
 from coptic_serve.learning.batches import Batch, Example, batches
 from coptic_serve.learning.loop import Progress, Schedule, train
 from coptic_serve.learning.objective import Objective
-from training.augment import Augmenter
+from training.augment import Augmenter, Chances
 from training.sentence import Prepared
 from training.vocabulary import Encoder
 
 MAX_TOKENS = 512
 LONGEST_EXAMPLE = 256
 # Users bring sermons, sayings and letters more than scripture, so the run ends on more of those.
-LITERARY_FROM, LITERARY_BOOST = 0.85, 2.5
+LITERARY_FROM, LITERARY_BOOST = 0.8, 2.5
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,17 @@ class Stage:
     rate: float
     weight_decay: float
     consistency: float = 0.0
+    word_dropout: float = 0.07
+    chances: Chances = Chances()
 
 
 TEACHER = Stage("teacher", 512, 6, 4, dropout=0.25, rate=0.002, weight_decay=0.1, consistency=1.0)
 STUDENT = Stage("student", 256, 8, 3, dropout=0.1, rate=0.003, weight_decay=0.05)
+# A run of a few epochs learns nothing by heart, so noise would only slow it down.
+LIGHT = Chances(joined=0.01, swapped=0.25, misspelt=0.08, resampled=0.15)
+SMALL = Stage(
+    "small", 192, 4, 2, dropout=0.0, rate=0.003, weight_decay=0.05, word_dropout=0.0, chances=LIGHT
+)
 
 
 def new_model(stage: Stage, ids: dict[str, int]) -> Any:
@@ -58,12 +65,15 @@ def new_model(stage: Stage, ids: dict[str, int]) -> Any:
 
 
 class _Batches(torch.utils.data.IterableDataset[Batch]):
-    def __init__(self, prepared: Prepared, vocabulary: Path, tokens: int, seed: int) -> None:
+    def __init__(
+        self, prepared: Prepared, chances: Chances, vocabulary: Path, tokens: int, seed: int
+    ) -> None:
+        self.chances = chances
         self.prepared, self.vocabulary, self.tokens, self.seed = prepared, vocabulary, tokens, seed
         self.done = multiprocessing.RawValue("d", 0.0)
 
     def _examples(self, encode: Encoder, seed: int) -> Iterator[Example]:
-        augmenter = Augmenter(self.prepared, seed)
+        augmenter = Augmenter(self.prepared, self.chances, seed)
         while True:
             boost = LITERARY_BOOST if self.done.value > LITERARY_FROM else 1.0
             for example in map(encode, islice(augmenter.stream(boost), 10_000)):
@@ -73,7 +83,7 @@ class _Batches(torch.utils.data.IterableDataset[Batch]):
     def __iter__(self) -> Iterator[Batch]:
         worker = torch.utils.data.get_worker_info()
         seed = (self.seed * 1000 + (worker.id if worker else 0)) % 2**32
-        encode = Encoder(self.vocabulary, seed)
+        encode = Encoder(self.vocabulary, seed, self.chances.resampled)
         return batches(self._examples(encode, seed), self.tokens, encode.ids["<pad>"])
 
 
@@ -94,10 +104,10 @@ def run_stage(
     torch.manual_seed(seed)
     on_gpu = torch.cuda.is_available()
     model = new_model(stage, Encoder(work / "vocabulary").ids)
-    objective = Objective(teacher, stage.consistency, word_dropout=0.07)
+    objective = Objective(teacher, stage.consistency, stage.word_dropout)
     if on_gpu:
         _compile(objective, model, teacher)
-    data = _Batches(prepared, work / "vocabulary", 16_000 if on_gpu else 4_000, seed)
+    data = _Batches(prepared, stage.chances, work / "vocabulary", 16_000 if on_gpu else 4_000, seed)
 
     def stream(progress: Progress) -> Iterator[Batch]:
         data.seed += progress.steps
@@ -121,6 +131,7 @@ def run_stage(
         rate=stage.rate,
         weight_decay=stage.weight_decay,
         report_every=500 if on_gpu else 50,
+        replay=on_gpu,
     )
     train(model, stream, schedule, objective, report, work / f"{stage.name}.pt")
     return model

@@ -14,7 +14,6 @@ from training.sentence import Prepared
 SOURCE_PIECES, TARGET_PIECES = 2600, 4800
 # The other English versions help in training, but carry a tag that a user's text never has.
 VERSION_TAGS = {"": "", "horner-bohairic": "ж", "bsb": "д", "asv": "ц"}
-SAMPLED = 0.5
 
 
 def build_vocabulary(prepared: Prepared, folder: Path) -> None:
@@ -58,9 +57,9 @@ def build_vocabulary(prepared: Prepared, folder: Path) -> None:
 
 
 class Encoder:
-    """Turns drawn pairs into ids. With a seed, it varies how the source is cut into pieces."""
+    """Turns drawn pairs into ids. A share of the sources is `resampled` into other pieces."""
 
-    def __init__(self, folder: Path, seed: int | None = None) -> None:
+    def __init__(self, folder: Path, seed: int = 0, resampled: float = 0.0) -> None:
         self.ids: dict[str, int] = json.loads((folder / "vocab.json").read_text(encoding="utf-8"))
         self._source = sentencepiece.SentencePieceProcessor(str(folder / "source.spm"))
         self._target = sentencepiece.SentencePieceProcessor(str(folder / "target.spm"))
@@ -68,8 +67,8 @@ class Encoder:
             [self.ids[model.id_to_piece(i)] for i in range(model.get_piece_size())]
             for model in (self._source, self._target)
         )
-        self._random = None if seed is None else random.Random(seed)
-        sentencepiece.set_random_generator_seed(seed or 0)
+        self._random, self._resampled = random.Random(seed), resampled
+        sentencepiece.set_random_generator_seed(seed)
 
     def _coptic(self, text: str, sampled: bool = False) -> list[int]:
         pieces = self._source.encode(text, enable_sampling=sampled, nbest_size=-1, alpha=0.4)
@@ -79,7 +78,7 @@ class Encoder:
         return [self._target_ids[piece] for piece in self._target.encode(text)]
 
     def __call__(self, drawn: Drawn) -> Example:
-        sampled = self._random is not None and self._random.random() < SAMPLED
+        sampled = self._random.random() < self._resampled
         source = self._coptic(PUBLISHED_TAGS[drawn.dialect] + VERSION_TAGS[drawn.version])
         for part in drawn.source:
             if isinstance(part, Hint):

@@ -174,7 +174,9 @@ def updated(base: T, values: Mapping[str, Any], error: type[CopticServeError]) -
     }
     if not changed:
         return base
-    choices = {f.name: get_args(f.type) for f in fields(cast(Any, base)) if get_origin(f.type) is Literal}
+    choices = {
+        f.name: get_args(f.type) for f in fields(cast(Any, base)) if get_origin(f.type) is Literal
+    }
     if all(isinstance(v, str) and v in choices.get(name, ()) for name, v in changed.items()):
         return replace(base, **changed)  # type: ignore[type-var]
     from pydantic import ValidationError

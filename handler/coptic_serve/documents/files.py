@@ -62,6 +62,8 @@ def _chunks(file: BinaryIO, name: str, reading: Reading) -> Iterator[list[Unit]]
             return
         module, function = READERS[reading.format or ""]
         units = getattr(import_module(f"{__package__}.{module}"), function)(file, reading)
+        if not units:
+            raise DocumentError("it has no text.")
     for start in range(0, len(units), CHUNK_UNITS):
         yield units[start : start + CHUNK_UNITS]
 

@@ -34,7 +34,8 @@ def decoded(file: BinaryIO, encoding: str) -> Iterator[str]:
                 "or name its encoding with --encoding, such as utf-16 or cp1252."
             ) from None
         if "\0" in text:
-            raise DocumentError(f"line {line}: not text, or UTF-16, which needs --encoding utf-16.")
+            line += text.partition("\0")[0].count("\n")
+            raise DocumentError(f"line {line}: a NUL character. UTF-16 needs --encoding utf-16.")
         line += text.count("\n")
         yield text
 

@@ -17,7 +17,7 @@ from coptic_serve.translator import Translator
 
 FEWEST_PAIRS = 5
 HELD_BACK, MOST_HELD_BACK = 0.1, 500
-BATCH_TOKENS, RATE = 1_200, 0.0003
+BATCH_TOKENS, RATE = 1_200, 0.001
 ARCHITECTURES = ("pegasus", "marian", "bart")
 
 

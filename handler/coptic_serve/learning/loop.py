@@ -27,6 +27,7 @@ class Schedule:
     warm_up_steps: int = 200
     weight_decay: float = 0.05
     report_every: int = 1
+    replay: bool = False  # use CUDA graphs, which pays if the batches have few shapes
 
 
 class Progress(NamedTuple):
@@ -60,7 +61,7 @@ def _gradient_step(model: Any, objective: Objective, dtype: torch.dtype) -> Step
         torch.nn.utils.clip_grad_norm_(weights, 1.0)
         return loss.detach()
 
-    return Replayed(step) if model.device.type == "cuda" else step
+    return step
 
 
 def _save(path: Path, parts: list[Any], progress: Progress) -> None:
@@ -94,6 +95,7 @@ def train(
     optimizers = _optimizers(model, schedule.weight_decay, dtype)
     progress = _resume(state, [model, *optimizers])
     step = _gradient_step(model, objective, dtype)
+    step = Replayed(step) if schedule.replay else step
     done, steps, sentences, seconds, _ = progress
     saved, started, losses = time.monotonic(), time.monotonic() - seconds, []
     for batch in stream(progress) if done < 1 else ():

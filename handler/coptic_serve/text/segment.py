@@ -76,6 +76,7 @@ def _between(line: Line, masked: str, start: int, end: int) -> Iterator[Piece]:
 def _trimmed(masked: str, start: int, end: int) -> tuple[int, int]:
     while start < end and (masked[start].isspace() or masked[start] == _NOTE):
         start += 1
+    end -= 2 * masked.endswith("</", start, end)  # a closing tag left in the text
     while start < end and (masked[end - 1].isspace() or masked[end - 1] in _NOT_AN_ENDING):
         end -= 1
     return start, end
