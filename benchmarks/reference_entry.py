@@ -1,10 +1,12 @@
 """The reference's steps as a TorchServe handler."""
 
 import json
+import logging
 from pathlib import Path
 from typing import Any
 
 import torch
+import transformers
 from ts.torch_handler.base_handler import BaseHandler
 
 from benchmarks import reference
@@ -15,6 +17,9 @@ class Handler(BaseHandler):  # type: ignore[misc]
         setup = json.loads(
             Path(context.system_properties["model_dir"], "reference.json").read_bytes()
         )
+        logging.getLogger().setLevel(logging.WARNING)  # as quiet as ours
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
         torch.set_num_threads(setup["threads"])
         self.reference = reference.Reference(Path(setup["checkpoint"]), "з", setup["generation"])
 

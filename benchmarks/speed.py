@@ -3,6 +3,7 @@
 import argparse
 import json
 import platform
+import signal
 import statistics
 import sys
 import tempfile
@@ -179,6 +180,7 @@ def main() -> None:
     parser.add_argument("--only", choices=["bundled", "published"])
     parser.add_argument("--out", type=Path, default=Path("benchmarks/results"))
     arguments = parser.parse_args()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
     if not arguments.pairs.is_file():
         parser.error(
             f"no file {arguments.pairs}. Run `make treebanks`, or `make bench PAIRS=FILE`."

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from torch.fx.experimental import _config as shapes_config
 from transformers import PegasusConfig, PegasusForConditionalGeneration
 
 from coptic_serve.learning.batches import Batch, Example, batches
@@ -21,6 +20,7 @@ from training.vocabulary import Encoder
 
 MAX_TOKENS = 512
 LONGEST_EXAMPLE = 256
+NEVER = -100.0  # the output bias of a Coptic piece
 # Users bring sermons, sayings and letters more than scripture, so the run ends on more of those.
 LITERARY_FROM, LITERARY_BOOST = 0.8, 2.5
 
@@ -87,27 +87,17 @@ class _Batches(torch.utils.data.IterableDataset[Batch]):
         return batches(self._examples(encode, seed), self.tokens, encode.ids["<pad>"])
 
 
-def _compile(objective: Objective, *models: Any) -> None:
-    """A layer at a time, so that like layers share one compilation."""
-    # Otherwise sizes that are equal by chance are compiled as always equal.
-    shapes_config.use_duck_shape = False
-    for model in filter(None, models):
-        for layer in (*model.model.encoder.layers, *model.model.decoder.layers):
-            layer.compile(dynamic=True)
-    objective.token_losses = torch.compile(objective.token_losses, dynamic=True)
-
-
 def run_stage(
     stage: Stage, prepared: Prepared, work: Path, seconds: float, seed: int, teacher: Any = None
 ) -> Any:
     """Train one model, going on from `work` if it was begun there."""
     torch.manual_seed(seed)
     on_gpu = torch.cuda.is_available()
-    model = new_model(stage, Encoder(work / "vocabulary").ids)
-    objective = Objective(teacher, stage.consistency, stage.word_dropout)
-    if on_gpu:
-        _compile(objective, model, teacher)
-    data = _Batches(prepared, stage.chances, work / "vocabulary", 16_000 if on_gpu else 4_000, seed)
+    encoder = Encoder(work / "vocabulary")
+    model = new_model(stage, encoder.ids)
+    model.final_logits_bias[0, encoder.english_pieces :] = NEVER
+    objective = Objective(teacher, stage.consistency, stage.word_dropout, encoder.english_pieces)
+    data = _Batches(prepared, stage.chances, work / "vocabulary", 16_000 if on_gpu else 5_000, seed)
 
     def stream(progress: Progress) -> Iterator[Batch]:
         data.seed += progress.steps

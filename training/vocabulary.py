@@ -67,6 +67,7 @@ class Encoder:
             [self.ids[model.id_to_piece(i)] for i in range(model.get_piece_size())]
             for model in (self._source, self._target)
         )
+        self.english_pieces = max(self._target_ids) + 1  # they come first
         self._random, self._resampled = random.Random(seed), resampled
         sentencepiece.set_random_generator_seed(seed)
 

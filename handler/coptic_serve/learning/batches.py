@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 # Few distinct shapes, so that a GPU can record a step once for each and replay it.
-LENGTHS = (8, 16, 24, 32, 40, 48, 64, 80, 96, 128, 192, 256, 512)
+LENGTHS = (*range(4, 48, 4), 48, 56, 64, 80, 96, 128, 192, 256, 512)
 
 Example = tuple[list[int], list[int]]  # source and target ids, each with its end token
 

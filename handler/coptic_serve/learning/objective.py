@@ -1,6 +1,5 @@
 """The training loss of an encoder-decoder model from transformers."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,30 +10,48 @@ from coptic_serve.learning.batches import Batch
 
 SMOOTHING = 0.1
 TEACHER_SHARE = 0.75
+ALL = slice(None)
 
 
-def logits(model: Any, source: torch.Tensor, prefix: torch.Tensor) -> torch.Tensor:
-    """(rows, target length, vocabulary), where `prefix` is the target shifted right."""
+def _states(model: Any, source: torch.Tensor, prefix: torch.Tensor) -> Any:
+    """(tokens, width), where `prefix` is the target shifted right."""
     # Ready-made masks spare transformers a look at their values, which would stall a GPU.
     length = prefix.size(1)
     causal = torch.ones(length, length, dtype=torch.bool, device=prefix.device).tril()
-    hidden = model.model(
+    return model.model(
         input_ids=source,
         attention_mask=(source != model.config.pad_token_id)[:, None, None, :],
         decoder_input_ids=prefix,
         decoder_attention_mask=causal[None, None],
         use_cache=False,
-    ).last_hidden_state
-    return functional.linear(hidden, model.lm_head.weight, model.final_logits_bias[0])
+    ).last_hidden_state.flatten(0, 1)
 
 
 def shifted(model: Any, target: torch.Tensor) -> torch.Tensor:
     return functional.pad(target[:, :-1], (1, 0), value=model.config.decoder_start_token_id)
 
 
+class SmoothedCrossEntropy(torch.autograd.Function):
+    """Written in place: on a CPU, the built-in one's copies take a fifth of a training step."""
+
+    @staticmethod
+    def forward(saved: Any, scores: torch.Tensor, target: torch.Tensor) -> torch.Tensor:
+        saved.log_p = log_p = torch.log_softmax(scores, -1, out=scores)
+        saved.target = target = target[:, None]
+        return -(1 - SMOOTHING) * log_p.gather(1, target)[:, 0] - SMOOTHING * log_p.mean(-1)
+
+    @staticmethod
+    def backward(saved: Any, *gradients: torch.Tensor) -> tuple[torch.Tensor, None]:
+        weight = gradients[0][:, None]
+        change = saved.log_p.exp_().sub_(SMOOTHING / saved.log_p.size(1)).mul_(weight)
+        return change.scatter_add_(1, saved.target, (SMOOTHING - 1) * weight), None
+
+
 def _token_losses(
     scores: torch.Tensor, taught: torch.Tensor | None, target: torch.Tensor, consistency: float
 ) -> torch.Tensor:  # scores: (tokens, vocabulary)
+    if taught is None and not consistency:
+        return SmoothedCrossEntropy.apply(scores.float(), target)
     log_p = scores.float().log_softmax(-1)
     losses = -(1 - SMOOTHING) * log_p.gather(1, target[:, None])[:, 0] - SMOOTHING * log_p.mean(-1)
     if taught is not None:
@@ -56,7 +73,12 @@ class Objective:
     consistency: float = 0.0
     # Hide this share of the English so far, so that the decoder must read the source.
     word_dropout: float = 0.0
-    token_losses: Callable[..., torch.Tensor] = _token_losses
+    # Score only this many of the first pieces, if the model's bias rules out the others.
+    outputs: int | None = None
+
+    def _scores(self, model: Any, states: torch.Tensor) -> torch.Tensor:
+        weight, bias = model.lm_head.weight, model.final_logits_bias[0]
+        return functional.linear(states, weight[: self.outputs], bias[: self.outputs])
 
     def __call__(self, model: Any, batch: Batch) -> torch.Tensor:
         source, target = (side.repeat(2, 1) for side in batch) if self.consistency else batch
@@ -65,11 +87,13 @@ class Objective:
         if self.word_dropout:
             hidden = torch.rand(prefix.shape, device=prefix.device) < self.word_dropout
             prefix = prefix.masked_fill(hidden, pad)
+        real = target.flatten() != pad
+        # A CPU gains by skipping the padding, but a GPU's recorded step needs fixed shapes.
+        wanted = ALL if real.is_cuda else real
         taught = None
         if self.teacher is not None:
             with torch.no_grad():
-                taught = logits(self.teacher, source, prefix).flatten(0, 1)
-        scores = logits(model, source, prefix).flatten(0, 1)
-        losses = self.token_losses(scores, taught, target.flatten(), self.consistency)
-        real = target.flatten() != pad
-        return torch.div((losses * real).sum(), real.sum())
+                taught = self._scores(self.teacher, _states(self.teacher, source, prefix)[wanted])
+        scores = self._scores(model, _states(model, source, prefix)[wanted])
+        losses = _token_losses(scores, taught, (target.flatten() * real)[wanted], self.consistency)
+        return torch.div((losses * real[wanted]).sum(), real.sum())
