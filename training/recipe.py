@@ -15,7 +15,7 @@ from training import stages
 from training.export import save_checkpoint
 from training.prepare import prepare
 from training.sentence import Prepared
-from training.vocabulary import build_vocabulary
+from training.vocabulary import build_vocabulary, copy_vocabulary
 
 TEACHER_SHARE = 0.45  # of the time
 
@@ -36,13 +36,22 @@ def main() -> None:
         choices=["small", "large", "distilled"],
         help="By default, distilled on a GPU and small on a CPU.",
     )
+    parser.add_argument(
+        "--start-from",
+        type=Path,
+        metavar="CHECKPOINT",
+        help="Go on from the weights and tokenizer of one of this recipe's checkpoints.",
+    )
     arguments = parser.parse_args()
     work, seconds, seed = arguments.out, arguments.minutes * 60, arguments.seed
 
     if not (work / "prepared.json.gz").exists():
         print("Aligning the corpus", flush=True)
         prepared = prepare(arguments.corpus, arguments.licensed_only)
-        build_vocabulary(prepared, work / "vocabulary")
+        if arguments.start_from:
+            copy_vocabulary(arguments.start_from, work / "vocabulary")
+        else:
+            build_vocabulary(prepared, work / "vocabulary")
         prepared.save(work / "prepared.partial")
         (work / "prepared.partial").rename(work / "prepared.json.gz")
     prepared = Prepared.load(work / "prepared.json.gz")
@@ -53,7 +62,7 @@ def main() -> None:
         teacher = stages.run_stage(stages.TEACHER, prepared, work, seconds * TEACHER_SHARE, seed)
         seconds *= 1 - TEACHER_SHARE
     stage = stages.SMALL if size == "small" else stages.STUDENT
-    student = stages.run_stage(stage, prepared, work, seconds, seed, teacher)
+    student = stages.run_stage(stage, prepared, work, seconds, seed, teacher, arguments.start_from)
 
     save_checkpoint(student, work / "vocabulary", work / "checkpoint")
     shutil.rmtree(work / "model", ignore_errors=True)

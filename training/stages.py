@@ -64,6 +64,12 @@ def new_model(stage: Stage, ids: dict[str, int]) -> Any:
     return PegasusForConditionalGeneration(config)
 
 
+def _loaded_model(stage: Stage, checkpoint: Path) -> Any:
+    return PegasusForConditionalGeneration.from_pretrained(
+        checkpoint, dtype=torch.float32, dropout=stage.dropout, activation_dropout=stage.dropout / 3
+    )
+
+
 class _Batches(torch.utils.data.IterableDataset[Batch]):
     def __init__(
         self, prepared: Prepared, chances: Chances, vocabulary: Path, tokens: int, seed: int
@@ -88,13 +94,19 @@ class _Batches(torch.utils.data.IterableDataset[Batch]):
 
 
 def run_stage(
-    stage: Stage, prepared: Prepared, work: Path, seconds: float, seed: int, teacher: Any = None
+    stage: Stage,
+    prepared: Prepared,
+    work: Path,
+    seconds: float,
+    seed: int,
+    teacher: Any = None,
+    start: Path | None = None,
 ) -> Any:
-    """Train one model, going on from `work` if it was begun there."""
+    """Train a new model, or the checkpoint `start`, going on from `work` if it was begun there."""
     torch.manual_seed(seed)
     on_gpu = torch.cuda.is_available()
     encoder = Encoder(work / "vocabulary")
-    model = new_model(stage, encoder.ids)
+    model = _loaded_model(stage, start) if start else new_model(stage, encoder.ids)
     model.final_logits_bias[0, encoder.english_pieces :] = NEVER
     objective = Objective(teacher, stage.consistency, stage.word_dropout, encoder.english_pieces)
     data = _Batches(prepared, stage.chances, work / "vocabulary", 16_000 if on_gpu else 5_000, seed)

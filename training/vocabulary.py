@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 from pathlib import Path
 
 import sentencepiece
@@ -11,6 +12,7 @@ from coptic_serve.learning.batches import Example
 from training.augment import Drawn, Hint
 from training.sentence import Prepared
 
+FILES = ("source.spm", "target.spm", "vocab.json")
 SOURCE_PIECES, TARGET_PIECES = 2600, 4800
 # The other English versions help in training, but carry a tag that a user's text never has.
 VERSION_TAGS = {"": "", "horner-bohairic": "ж", "bsb": "д", "asv": "ц"}
@@ -54,6 +56,12 @@ def build_vocabulary(prepared: Prepared, folder: Path) -> None:
     pieces += [f"<unused{i}>" for i in range(-(len(pieces) + 1) % 64)] + ["<pad>"]
     numbered = {piece: i for i, piece in enumerate(pieces)}
     (folder / "vocab.json").write_text(json.dumps(numbered, ensure_ascii=False), encoding="utf-8")
+
+
+def copy_vocabulary(checkpoint: Path, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in FILES:
+        shutil.copyfile(checkpoint / name, folder / name)
 
 
 class Encoder:
