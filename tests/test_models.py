@@ -44,6 +44,12 @@ def test_float32_gives_the_tokens_that_transformers_does(name, marian):
         assert found[0].hypotheses[0] == tokenizer.convert_ids_to_tokens(expected)
 
 
+def test_the_bundled_decoder_scores_no_coptic_piece():
+    folder = Translator(device="cpu").folder
+    assert "▁light" in folder.target_pieces
+    assert not set(folder.tokenizer.source(transliterate(LIGHT))) & set(folder.target_pieces)
+
+
 def test_a_published_layout_gets_its_tags_and_no_confidence(marian):
     translator = Translator(marian, device="cpu")
     assert translator.folder.manifest.tags == {"sahidic": "з", "bohairic": "б"}
@@ -116,7 +122,7 @@ def test_a_ctranslate2_folder_needs_no_manifest(tmp_path):
 
 @pytest.mark.parametrize(
     "name",
-    ["model.bin", "source.spm", "shared_vocabulary.json", "config.json", "coptic_model.json"],
+    ["model.bin", "source.spm", "target_vocabulary.json", "config.json", "coptic_model.json"],
 )
 def test_a_damaged_file_is_named(tmp_path, name):
     folder = shutil.copytree(BUNDLED_MODEL, tmp_path / "model")

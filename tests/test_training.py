@@ -4,12 +4,13 @@ import subprocess
 import sys
 
 import pytest
+import torch
 
 from coptic_serve import Translator
 from coptic_serve.learning.batches import batches
 from coptic_serve.learning.loop import Schedule, train
-from coptic_serve.learning.objective import Objective
-from tests.samples import PAIRS, ROOT, pairs_table
+from coptic_serve.learning.objective import SMOOTHING, Objective, SmoothedCrossEntropy
+from tests.samples import LIGHT, PAIRS, ROOT, pairs_table
 from tests.test_documents import CONLLU
 from training.align import align
 from training.english import modernize
@@ -49,6 +50,15 @@ def test_a_treebank_becomes_a_table():
     )
 
 
+def test_the_loss_and_its_gradient_are_torchs():
+    torch.manual_seed(1)
+    scores, target = torch.randn(7, 11, requires_grad=True), torch.randint(11, (7,))
+    ours = SmoothedCrossEntropy.apply(scores.clone(), target).mean()
+    theirs = torch.nn.functional.cross_entropy(scores, target, label_smoothing=SMOOTHING)
+    torch.testing.assert_close(ours, theirs)
+    torch.testing.assert_close(*(torch.autograd.grad(loss, scores) for loss in (ours, theirs)))
+
+
 def test_the_loop_learns_from_a_teacher_and_resumes(tmp_path):
     ids = {str(n): n for n in range(1, 9)} | {"</s>": 0, "<pad>": 9}
     examples = [([n, 0], [9 - n, 0]) for n in range(1, 9)]
@@ -74,21 +84,21 @@ def test_the_loop_learns_from_a_teacher_and_resumes(tmp_path):
     assert reports[-1].loss < reports[0].loss / 2
 
 
-def test_the_recipe_goes_from_a_corpus_to_a_model(tmp_path):
-    (tmp_path / "train").mkdir()
-    (tmp_path / "train" / "own.tsv").write_text(pairs_table())
-    line = [
-        sys.executable,
-        "-m",
-        "training.recipe",
-        tmp_path,
-        "--out",
-        tmp_path / "run",
-        "--minutes",
-        "0.02",
-    ]
-    done = subprocess.run(line, cwd=ROOT, capture_output=True, text=True)
+def run_recipe(corpus, *flags):
+    (corpus / "train").mkdir()
+    (corpus / "train" / "own.tsv").write_text(pairs_table())
+    line = [sys.executable, "-m", "training.recipe", corpus, "--out", corpus / "run", *flags]
+    done = subprocess.run([*line, "--minutes", "0.02"], cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    translator = Translator(tmp_path / "run" / "model")
+    return Translator(corpus / "run" / "model")
+
+
+def test_the_recipe_goes_from_a_corpus_to_a_model(tmp_path):
+    translator = run_recipe(tmp_path)
     assert translator.folder.manifest.tags == {"sahidic": "з", "bohairic": "б"}
     assert translator.translate(PAIRS[0][0], max_new_tokens=2).translation
+
+
+def test_the_recipe_goes_on_from_a_checkpoint(tmp_path):
+    translator = run_recipe(tmp_path, "--start-from", "training/checkpoint")
+    assert "light" in translator.translate(LIGHT).translation  # a word that the corpus lacks

@@ -11,6 +11,7 @@ from typing import Any
 import torch
 from transformers import PegasusConfig, PegasusForConditionalGeneration
 
+from coptic_serve.deploy.convert import NEVER
 from coptic_serve.learning.batches import Batch, Example, batches
 from coptic_serve.learning.loop import Progress, Schedule, train
 from coptic_serve.learning.objective import Objective
@@ -20,7 +21,6 @@ from training.vocabulary import Encoder
 
 MAX_TOKENS = 512
 LONGEST_EXAMPLE = 256
-NEVER = -100.0  # the output bias of a Coptic piece
 # Users bring sermons, sayings and letters more than scripture, so the run ends on more of those.
 LITERARY_FROM, LITERARY_BOOST = 0.8, 2.5
 

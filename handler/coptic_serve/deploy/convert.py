@@ -21,6 +21,7 @@ PROBES = (
     ("ανοκ πε πουοειν", "I am the light"),
 )
 TOLERANCE = 0.01  # in one token's log probability; faithful conversions stay under 0.0001
+NEVER = -100.0  # an output bias that rules a piece out
 
 
 def load_checkpoint(checkpoint: Path) -> tuple[Any, Any]:
@@ -80,6 +81,19 @@ def _check_agreement(checkpoint: Path, model: Any, tokenizer: Any, converted: Pa
             )
 
 
+def _drop_unwritable_pieces(spec: Any, special: set[str]) -> None:
+    """Scoring the vocabulary is much of a small decoder's work, so it gets one of its own."""
+    embeddings, projection = spec.decoder.embeddings, spec.decoder.projection
+    if not projection.has_bias():
+        return
+    (pieces,) = spec._vocabularies["target"]
+    biases = projection.bias.tolist()
+    kept = [n for n, piece in enumerate(pieces) if biases[n] > NEVER or piece in special]
+    spec._vocabularies["target"] = [[pieces[n] for n in kept]]
+    embeddings.weight = embeddings.weight[kept]
+    projection.weight, projection.bias = projection.weight[kept], projection.bias[kept]
+
+
 def _write(model: Any, tokenizer: Any, checkpoint: Path, folder: Path, quantization: str) -> None:
     class Converter(ctranslate2.converters.TransformersConverter):  # type: ignore[misc]
         def load_model(self, *_: Any, **__: Any) -> Any:
@@ -87,6 +101,11 @@ def _write(model: Any, tokenizer: Any, checkpoint: Path, folder: Path, quantizat
 
         def load_tokenizer(self, *_: Any, **__: Any) -> Any:
             return tokenizer
+
+        def _load(self) -> Any:
+            spec = super()._load()
+            _drop_unwritable_pieces(spec, set(tokenizer.all_special_tokens))
+            return spec
 
     try:
         Converter(str(checkpoint)).convert(str(folder), quantization=quantization, force=True)

@@ -15,7 +15,7 @@ def _vocabulary(folder: Path, side: str) -> list[str]:
             return list(read_json(path))
         if (path := folder / f"{name}_vocabulary.txt").exists():
             return path.read_text(encoding="utf-8").split("\n")
-    raise SetupError(f"{folder / 'shared_vocabulary.json'}: the file is missing")
+    raise SetupError(f"{folder}: it has no shared_vocabulary.json or {side}_vocabulary.json")
 
 
 class ModelFolder:
