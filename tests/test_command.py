@@ -143,7 +143,11 @@ def test_vmap_never_blocks_a_term_or_a_prefix(run, tmp_path):
     assert run("vmap", "pairs.tsv", "--model", "model").returncode == 0
     mapped = Translator(folder, device="cpu")
     assert "▁light" not in (folder / "vmap.txt").read_text().partition("\n")[0].split()
-    assert mapped.translate(PAIRS[0][0], prefix="Therefore").translation.startswith("Therefore")
+    # Each of these texts has other candidates, among which the same pieces have other places.
+    for coptic, english in PAIRS[::7]:
+        assert english.split()[-1] in mapped.translate(coptic).translation
+        assert mapped.translate(coptic, prefix="Therefore").translation.startswith("Therefore ")
+        assert " the " not in mapped.translate(coptic, bad_words=["the"]).translation
     assert (
         "wilderness" in mapped.translate(PAIRS[0][0], glossary={"ⲡⲟⲗⲓⲥ": "wilderness"}).translation
     )

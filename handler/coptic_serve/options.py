@@ -55,7 +55,7 @@ class Options:
     no_repeat_ngram_size: int = _option(0, "Forbid repeats of this many tokens.", ge=0, le=32)
     do_sample: bool = _option(False, "Sample instead of searching. Needs one beam.")
     top_k: int = _option(50, "Sample from this many tokens, or all if 0.", ge=0, le=1000)
-    top_p: float = _option(0.95, "Sample from this much of the probability.", gt=0, le=1)
+    top_p: float = _option(0.95, "Sample from this much of the probability.", ge=0.001, le=1)
     temperature: float = _option(1.0, "Higher makes samples vary more.", ge=0.01, le=10)
     early_stopping: Literal[True] = _option(True, "Accepted for the reference handler's clients.")
     num_beam_groups: Literal[1] = _option(1, "Accepted for the reference handler's clients.")

@@ -40,6 +40,13 @@ def _substitute(english: str, term: Term, glosses: list[Hypothesis]) -> str:
     return english
 
 
+def _capitalized(english: str, term: Term) -> str:
+    """The model follows a term's letters more surely than its capitals."""
+    if term.english.islower():
+        return english
+    return re.sub(rf"(?i)(?<!\w){re.escape(term.english)}(?=s?\b)", lambda _: term.english, english)
+
+
 def steer(
     sentence: Sentence,
     found: list[Hypothesis],
@@ -51,6 +58,7 @@ def steer(
         return found, []
     kept = len(sentence.job.prefix) > 0  # a forced prefix must stay as it is
     for term, job in () if kept else sentence.lookups.items():
-        found = [one._replace(text=_substitute(one.text, term, looked_up[job])) for one in found]
+        texts = [_capitalized(_substitute(one.text, term, looked_up[job]), term) for one in found]
+        found = [one._replace(text=text) for one, text in zip(found, texts, strict=True)]
     found = sorted(found, key=lambda one: len(_faults(one.text, sentence.terms, bad_words)))
     return found, _faults(found[0].text, sentence.terms, bad_words)

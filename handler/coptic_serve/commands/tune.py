@@ -7,6 +7,7 @@ from coptic_serve.commands.output import whole_file
 from coptic_serve.documents.pairs import Pair, read_pairs
 from coptic_serve.engine.folder import VMAP_FILE, ModelFolder
 from coptic_serve.engine.manifest import checksum
+from coptic_serve.errors import SetupError
 from coptic_serve.learning.calibration import calibrate
 from coptic_serve.learning.vmap import build_vmap
 from coptic_serve.translator import Translator
@@ -25,6 +26,8 @@ def calibrate_folder(folder: Path, files: list[Path], encoding: str = "utf-8-sig
 
 def map_vocabulary(folder: Path, files: list[Path], encoding: str = "utf-8-sig") -> None:
     translator, pairs = _open(folder, files, encoding)
+    if not translator.folder.takes_vmap:
+        raise SetupError(f"{folder}: a map needs its start and end tokens first in its vocabulary.")
     with whole_file(folder / VMAP_FILE) as file:
         file.write(build_vmap(translator, pairs).encode())
     manifest = translator.folder.manifest

@@ -89,6 +89,7 @@ def _drop_unwritable_pieces(spec: Any, special: set[str]) -> None:
     (pieces,) = spec._vocabularies["target"]
     biases = projection.bias.tolist()
     kept = [n for n, piece in enumerate(pieces) if biases[n] > NEVER or piece in special]
+    kept.sort(key=lambda n: pieces[n] not in special)  # as a vocabulary map needs them
     spec._vocabularies["target"] = [[pieces[n] for n in kept]]
     embeddings.weight = embeddings.weight[kept]
     projection.weight, projection.bias = projection.weight[kept], projection.bias[kept]

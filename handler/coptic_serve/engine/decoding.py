@@ -150,11 +150,13 @@ class Engine:
             + 16
         )
         longest = min(search.max_decoding_length or ample, self.folder.manifest.max_tokens)
+        # Under a map, CTranslate2 can force or forbid the wrong piece (see `takes_vmap`).
+        plain = not (jobs[0].prefix or search.suppress_sequences) and search.sampling_topk == 1
         results: list[Any] = self.model.translate_batch(
             [job.source for job in jobs],
             [job.prefix for job in jobs] if jobs[0].prefix else None,
             **search._replace(max_decoding_length=longest)._asdict(),
-            use_vmap=self._use_vmap and search.sampling_topk == 1,
+            use_vmap=self._use_vmap and plain,
             max_input_length=0,
             disable_unk=True,
             return_end_token=True,

@@ -36,4 +36,8 @@ class ModelFolder:
         self.end_token: str = config.get("eos_token") or "</s>"
         # The shortest source that is really decoded: an end token alone counts as empty.
         self.probe = (self.tokenizer.unknown, *self.source_end)
-        self.has_vmap = (path / VMAP_FILE).exists()
+        # CTranslate2 remembers a piece's place among the first batch's candidates, and reuses it
+        # for other batches. Only pieces at the head of the vocabulary keep their place.
+        framing = {config.get("decoder_start_token") or self.end_token, self.end_token}
+        self.takes_vmap = framing <= set(self.target_pieces[:3])
+        self.has_vmap = self.takes_vmap and (path / VMAP_FILE).exists()

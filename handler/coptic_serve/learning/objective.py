@@ -1,7 +1,7 @@
 """The training loss of an encoder-decoder model from transformers."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch.nn import functional
@@ -51,7 +51,7 @@ def _token_losses(
     scores: torch.Tensor, taught: torch.Tensor | None, target: torch.Tensor, consistency: float
 ) -> torch.Tensor:  # scores: (tokens, vocabulary)
     if taught is None and not consistency:
-        return SmoothedCrossEntropy.apply(scores.float(), target)
+        return cast(torch.Tensor, SmoothedCrossEntropy.apply(scores.float(), target))
     log_p = scores.float().log_softmax(-1)
     losses = -(1 - SMOOTHING) * log_p.gather(1, target[:, None])[:, 0] - SMOOTHING * log_p.mean(-1)
     if taught is not None:
