@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from coptic_serve import MaxTokenLengthError, Translator
+from coptic_serve.assembly import assemble_lines
+from coptic_serve.engine.decoding import Hypothesis
 from coptic_serve.errors import InputError, NoCopticError, OptionError
 from coptic_serve.learning.calibration import shuffled
 from coptic_serve.text.glossary import Term, mark_terms
@@ -219,6 +221,12 @@ def test_glossary(translator):
     )
     assert re.search("Master.*hermitage", result.translation)
     assert not result.warnings
+
+
+def test_english_without_a_word_is_shown_as_unread(translator):
+    english = [Hypothesis(".", 2, -1.0, -1.0, True)]
+    (line,) = assemble_lines(translator.planner({}).plan("ⲛ 7"), [english], {})
+    assert (line.translation, codes(line)) == ("[?] 7", ["unreadable_output"])
 
 
 def test_an_unused_term_warns(translator):

@@ -35,9 +35,9 @@ def _loops(english: str, coptic: str) -> bool:
 
 
 def _readable(text: str) -> str:
-    return (
-        text if text.isascii() and "<" not in text else _NOT_ENGLISH.sub(UNREAD, text)
-    ) or UNREAD
+    if not any(map(str.isalnum, text)):  # the Coptic would vanish unseen
+        return UNREAD
+    return text if text.isascii() and "<" not in text else _NOT_ENGLISH.sub(UNREAD, text)
 
 
 def _sentence(
