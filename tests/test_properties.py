@@ -4,7 +4,7 @@ import io
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 
 from coptic_serve import CopticServeError, normalize, translate_file
 from coptic_serve.documents.files import open_document
@@ -24,6 +24,7 @@ MORE = settings(max_examples=5 * settings().max_examples)
 
 @MORE
 @given(strategies.texts | strategies.editions)
+@example("\r \n")
 def test_normalize_is_idempotent_and_keeps_lines(text):
     normal = normalize(text)
     assert normalize(normal) == normal

@@ -1,6 +1,7 @@
 """The normal form of a whole text."""
 
 import re
+from collections.abc import Iterator
 
 from coptic_serve.text import alphabet as abc
 from coptic_serve.text import apparatus
@@ -36,12 +37,19 @@ def _normal_line(line: Line, pieces: list[Piece]) -> str:
     return " ".join("".join(parts).split())
 
 
+def _normal_lines(text: str, font: Font) -> Iterator[str]:
+    before = ""
+    for line, pieces in segment(text, font):
+        # Emptied, a line between these two endings would leave them as one.
+        blank = " " if (before, line.ending) == ("\r", "\n") else ""
+        yield (_normal_line(line, pieces) or blank) + line.ending
+        before = line.ending
+
+
 def normalize(text: str, font: Font = "unicode") -> str:
     """Plain lower-case Coptic, a line for each line. Words of other languages stay as they are."""
     for _ in range(_MOST_PASSES):
-        normal = "".join(
-            _normal_line(line, pieces) + line.ending for line, pieces in segment(text, font)
-        )
+        normal = "".join(_normal_lines(text, font))
         if normal == text:
             break
         text, font = normal, "unicode"
