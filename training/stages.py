@@ -16,6 +16,7 @@ from coptic_serve.learning.batches import Batch, Example, batches
 from coptic_serve.learning.loop import Progress, Schedule, train
 from coptic_serve.learning.objective import Objective
 from training.augment import Augmenter, Chances
+from training.dropout import use_cheap_dropout
 from training.sentence import Prepared
 from training.vocabulary import Encoder
 
@@ -41,10 +42,10 @@ class Stage:
 
 TEACHER = Stage("teacher", 512, 6, 4, dropout=0.25, rate=0.002, weight_decay=0.1, consistency=1.0)
 STUDENT = Stage("student", 256, 8, 3, dropout=0.1, rate=0.003, weight_decay=0.05)
-# A run of a few epochs learns nothing by heart, so noise would only slow it down.
-LIGHT = Chances(joined=0.01, swapped=0.25, misspelt=0.08, resampled=0.15)
+# A CPU's run has few epochs and learns little by heart, so more noise would only slow it down.
+LIGHT = Chances(joined=0.01, swapped=0.33, misspelt=0.12, resampled=0.25, hinted=0.16)
 SMALL = Stage(
-    "small", 192, 4, 2, dropout=0.0, rate=0.003, weight_decay=0.05, word_dropout=0.0, chances=LIGHT
+    "small", 192, 6, 2, dropout=0.08, rate=0.002, weight_decay=0.05, word_dropout=0.0, chances=LIGHT
 )
 
 
@@ -57,17 +58,26 @@ def new_model(stage: Stage, ids: dict[str, int]) -> Any:
         encoder_attention_heads=heads, decoder_attention_heads=heads,
         encoder_ffn_dim=4 * stage.width, decoder_ffn_dim=4 * stage.width,
         activation_function="relu", scale_embedding=True, init_std=0.6 / stage.width**0.5,
-        dropout=stage.dropout, activation_dropout=stage.dropout / 3, attention_dropout=0.0,
+        dropout=stage.dropout, activation_dropout=0.0, attention_dropout=0.0,
         pad_token_id=pad, decoder_start_token_id=pad, eos_token_id=ids["</s>"],
         forced_eos_token_id=None, normalize_before=True, normalize_embedding=False,
     )  # fmt: skip
     return PegasusForConditionalGeneration(config)
 
 
-def _loaded_model(stage: Stage, checkpoint: Path) -> Any:
-    return PegasusForConditionalGeneration.from_pretrained(
-        checkpoint, dtype=torch.float32, dropout=stage.dropout, activation_dropout=stage.dropout / 3
+def loaded_model(stage: Stage, checkpoint: Path) -> Any:
+    """The checkpoint, deepened if the stage has more encoder layers. New ones start as no-ops."""
+    depth = PegasusConfig.from_pretrained(checkpoint).encoder_layers
+    model: Any = PegasusForConditionalGeneration.from_pretrained(
+        checkpoint,
+        dtype=torch.float32,
+        dropout=stage.dropout,
+        encoder_layers=max(depth, stage.encoder_layers),
     )
+    for layer in model.model.encoder.layers[depth:]:
+        torch.nn.init.zeros_(layer.self_attn.out_proj.weight)
+        torch.nn.init.zeros_(layer.fc2.weight)
+    return model
 
 
 class _Batches(torch.utils.data.IterableDataset[Batch]):
@@ -106,10 +116,12 @@ def run_stage(
     torch.manual_seed(seed)
     on_gpu = torch.cuda.is_available()
     encoder = Encoder(work / "vocabulary")
-    model = _loaded_model(stage, start) if start else new_model(stage, encoder.ids)
+    model = loaded_model(stage, start) if start else new_model(stage, encoder.ids)
+    if not on_gpu:
+        use_cheap_dropout(model, stage.dropout)
     model.final_logits_bias[0, encoder.english_pieces :] = NEVER
     objective = Objective(teacher, stage.consistency, stage.word_dropout, encoder.english_pieces)
-    data = _Batches(prepared, stage.chances, work / "vocabulary", 16_000 if on_gpu else 5_000, seed)
+    data = _Batches(prepared, stage.chances, work / "vocabulary", 16_000 if on_gpu else 7_000, seed)
 
     def stream(progress: Progress) -> Iterator[Batch]:
         data.seed += progress.steps
@@ -134,6 +146,7 @@ def run_stage(
         weight_decay=stage.weight_decay,
         report_every=500 if on_gpu else 50,
         replay=on_gpu,
+        split=not on_gpu,
     )
     train(model, stream, schedule, objective, report, work / f"{stage.name}.pt")
     return model

@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 import torch
 
 from coptic_serve.learning.batches import Batch
 
 Step = Callable[[Batch], torch.Tensor]
+MOST_PARTS = 4  # beyond this, the threads would queue for the interpreter
 
 
 def _product_seconds(dtype: torch.dtype) -> float:
@@ -29,6 +31,22 @@ def choose_hardware() -> tuple[torch.device, torch.dtype]:
     # On a CPU, bfloat16 is anything from three times faster to a hundred times slower.
     faster = _product_seconds(torch.bfloat16) < 0.6 * _product_seconds(torch.float32)
     return torch.device("cpu"), torch.bfloat16 if faster else torch.float32
+
+
+def across_cores(backward: Step) -> Step:
+    """Give each core some of a batch's rows. Sharing every small product leaves them waiting.
+
+    The parts' gradients add up, and the optimizers ignore their scale.
+    """
+    cores = min(torch.get_num_threads(), MOST_PARTS)
+    threads = torch.get_num_threads() // cores
+    pool = ThreadPoolExecutor(cores, initializer=torch.set_num_threads, initargs=(threads,))
+
+    def step(batch: Batch) -> torch.Tensor:
+        parts = map(Batch, batch.source.chunk(cores), batch.target.chunk(cores))
+        return torch.stack(list(pool.map(backward, parts))).mean()
+
+    return step
 
 
 class Replayed:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import torch
 
 from coptic_serve.learning.batches import Batch
-from coptic_serve.learning.hardware import Replayed, Step, choose_hardware
+from coptic_serve.learning.hardware import Replayed, Step, across_cores, choose_hardware
 from coptic_serve.learning.muon import Muon
 from coptic_serve.learning.objective import Objective
 
@@ -28,6 +28,7 @@ class Schedule:
     weight_decay: float = 0.05
     report_every: int = 1
     replay: bool = False  # use CUDA graphs, which pays if the batches have few shapes
+    split: bool = False  # split batches between a CPU's cores, which does not repeat exactly
 
 
 class Progress(NamedTuple):
@@ -49,17 +50,23 @@ def _optimizers(model: Any, decay: float, dtype: torch.dtype) -> list[torch.opti
     return [Muon(matrices, decay, dtype), adam]
 
 
-def _gradient_step(model: Any, objective: Objective, dtype: torch.dtype) -> Step:
+def _gradient_step(model: Any, objective: Objective, dtype: torch.dtype, split: bool) -> Step:
     weights = [w for w in model.parameters() if w.grad is not None]
 
-    def step(batch: Batch) -> torch.Tensor:
-        torch._foreach_zero_([w.grad for w in weights])
+    def backward(batch: Batch) -> torch.Tensor:
         mixed = dtype != torch.float32
         with torch.autocast(model.device.type, torch.bfloat16, mixed, cache_enabled=False):
             loss = objective(model, batch)
         loss.backward()
-        torch.nn.utils.clip_grad_norm_(weights, 1.0)
         return loss.detach()
+
+    add_gradients = across_cores(backward) if split else backward
+
+    def step(batch: Batch) -> torch.Tensor:
+        torch._foreach_zero_([w.grad for w in weights])
+        loss = add_gradients(batch)
+        torch.nn.utils.clip_grad_norm_(weights, 1.0)
+        return loss
 
     return step
 
@@ -90,11 +97,13 @@ def train(
     """Train `model` in place. With `state`, a stopped run goes on from its last save."""
     device, dtype = choose_hardware()
     model.to(device).train()
+    if device.type == "cpu" and dtype == torch.bfloat16:
+        model.set_attn_implementation("eager")  # the fused kind's backward pass is far slower
     if objective.teacher is not None:
         objective.teacher.to(device, dtype).eval()
     optimizers = _optimizers(model, schedule.weight_decay, dtype)
     progress = _resume(state, [model, *optimizers])
-    step = _gradient_step(model, objective, dtype)
+    step = _gradient_step(model, objective, dtype, schedule.split)
     step = Replayed(step) if schedule.replay else step
     done, steps, sentences, seconds, _ = progress
     saved, started, losses = time.monotonic(), time.monotonic() - seconds, []

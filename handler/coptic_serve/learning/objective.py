@@ -13,16 +13,23 @@ TEACHER_SHARE = 0.75
 ALL = slice(None)
 
 
+def _mask(visible: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
+    """A term for the attention scores, which every implementation of attention reads alike."""
+    return torch.where(visible, 0.0, -1e4).to(dtype)
+
+
 def _states(model: Any, source: torch.Tensor, prefix: torch.Tensor) -> Any:
     """(tokens, width), where `prefix` is the target shifted right."""
     # Ready-made masks spare transformers a look at their values, which would stall a GPU.
     length = prefix.size(1)
     causal = torch.ones(length, length, dtype=torch.bool, device=prefix.device).tril()
+    kind = source.device.type
+    dtype = torch.get_autocast_dtype(kind) if torch.is_autocast_enabled(kind) else model.dtype
     return model.model(
         input_ids=source,
-        attention_mask=(source != model.config.pad_token_id)[:, None, None, :],
+        attention_mask=_mask(source != model.config.pad_token_id, dtype)[:, None, None, :],
         decoder_input_ids=prefix,
-        decoder_attention_mask=causal[None, None],
+        decoder_attention_mask=_mask(causal, dtype)[None, None],
         use_cache=False,
     ).last_hidden_state.flatten(0, 1)
 
