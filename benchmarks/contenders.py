@@ -60,6 +60,7 @@ def reference(
             "modelVersion": "1.0",
             "configFile": "serving.yaml",
         }
+        manifest = {"archiverVersion": "0.12.0", "createdOn": time.strftime("%d/%m/%Y %H:%M:%S")}
         setup = {
             "checkpoint": str(checkpoint),
             "generation": generation,
@@ -67,7 +68,8 @@ def reference(
         }
         with zipfile.ZipFile(folder / "coptic.mar", "w") as archive:
             archive.writestr(
-                "MAR-INF/MANIFEST.json", json.dumps({"runtime": "python", "model": model})
+                "MAR-INF/MANIFEST.json",
+                json.dumps(manifest | {"runtime": "python", "model": model}),
             )
             archive.writestr(
                 "serving.yaml", f"batchSize: {batch}\nmaxBatchDelay: 1\nresponseTimeout: 600\n"

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ class Handler(BaseHandler):  # type: ignore[misc]
             Path(context.system_properties["model_dir"], "reference.json").read_bytes()
         )
         logging.getLogger().setLevel(logging.WARNING)  # as quiet as ours
+        warnings.simplefilter("ignore")
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         torch.set_num_threads(setup["threads"])

@@ -17,7 +17,7 @@ from coptic_serve.options import Settings
 log = logging.getLogger(__name__)
 
 # Source tokens times beams in a call. On a CPU a batch must stay in the cache (docs/speed.md).
-BATCH_TOKENS = {"cpu": 1_200, "cuda": 80_000}
+BATCH_TOKENS = {"cpu": 600, "cuda": 80_000}
 
 Tokens = tuple[str, ...]
 

@@ -17,7 +17,7 @@ from coptic_serve.options import Device, Settings
 
 log = logging.getLogger(__name__)
 
-# Fastest first. For a model this small, a GPU loses more in quantizing than it gains.
+# The first that the device supports. float16 spares a GPU the work of quantizing each product.
 PREFERRED = {"cpu": ("int8", "float32"), "cuda": ("float16", "int8_float16", "float32")}
 
 
