@@ -13,7 +13,7 @@ from coptic_serve.text.patterns import Pattern
 from coptic_serve.text.spelling import normal_spelling
 
 # A raised dot ends a sentence only with this many letters on each side (docs/input.md).
-SHORTEST_CLAUSE = 60
+SHORTEST_CLAUSE = 40
 # A longer sentence is cut at its best pause, since models drop clauses from very long input.
 LONGEST_SENTENCE = 250
 CONJUNCTIONS = ("ⲁⲩⲱ", "ⲟⲩⲟϩ", "ⲁⲗⲗⲁ", "ϫⲉ", "ⲟⲩⲇⲉ")
