@@ -18,6 +18,7 @@ from benchmarks.load import load
 from benchmarks.servers import COMMAND, PATH, all_ready, free_ports, workers
 from coptic_serve.deploy.torchserve import TorchServe
 from coptic_serve.engine.device import usable_cores
+from coptic_serve.options import Options
 from coptic_serve.translator import Translator
 
 
@@ -45,6 +46,11 @@ class Served:
         memory = sum(map(peak_megabytes, [*processes, processes[0].parents()[0]]))  # and Java's
         latency = 1000 * statistics.median(outcome.seconds for outcome in outcomes)
         return Run(rate, latency, memory, [outcome.json["translation"] for outcome in outcomes])
+
+
+def penalties(options: Options) -> dict[str, Any]:
+    """Ours, for the reference to use too."""
+    return {name: getattr(options, name) for name in ("length_penalty", "repetition_penalty")}
 
 
 @contextmanager

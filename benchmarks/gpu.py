@@ -14,6 +14,7 @@ from pathlib import Path
 
 import sacrebleu
 
+from benchmarks.contenders import penalties
 from benchmarks.reference import Reference
 from coptic_serve.settings import shipped
 from coptic_serve.text.alphabet import bare_words
@@ -58,9 +59,7 @@ def main(pairs_file: str, many_file: str) -> None:
     for precision in ("float16", "int8_float16", "bfloat16", "float32"):
         translator = Translator(device="cuda", compute_type=precision, cache_size=0)
         _report(f"ours, {precision}", _ours(translator), pairs, many)
-    reference = Reference(
-        shipped("training/checkpoint"), "з", {"length_penalty": translator.defaults.length_penalty}
-    )
+    reference = Reference(shipped("training/checkpoint"), "з", penalties(translator.defaults))
 
     def by_reference(texts: list[str]) -> list[str]:
         clean = [bare_words(normalize(text)) for text in texts]

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import contenders, report
-from benchmarks.contenders import Limit, Run, Served
+from benchmarks.contenders import Limit, Run, Served, penalties
 from benchmarks.marian import PUBLISHED_VOCABULARY, save_random_marian
 from benchmarks.servers import COMMAND, Server, serving
 from benchmarks.texts import spliced
@@ -131,7 +131,7 @@ def bundled(pairs: list[Pair], rounds: int, folder: Path, out: Path) -> str:
     translator = Translator(settings=read_settings(config))
     shapes = [(1, 8), (1, 32)] + ([] if gpu_count() else [(cores, 2), (cores, 4), (cores, 16)])
     with ExitStack() as stack:
-        generation = {"length_penalty": translator.defaults.length_penalty}
+        generation = penalties(translator.defaults)
         many, one = _best_reference(stack, checkpoint, generation, texts, shapes)
         server = stack.enter_context(serving("--config", config))
         ours, limit = Served(server.port), Limit(translator, texts)

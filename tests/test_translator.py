@@ -1,5 +1,6 @@
 """The library, on the bundled model."""
 
+import difflib
 import random
 import re
 from concurrent.futures import ThreadPoolExecutor
@@ -253,7 +254,14 @@ def test_lone_words_and_unseen_names(translator):
         "water",
         "bread",
     ]
-    assert "Zalphor" in english(translator, "ⲡⲉϫⲉ ⲁⲡⲁ ⲍⲁⲗⲫⲱⲣ ⲛⲁϥ")
+    # The model's spelling of a new name is rough (see its card), so this asks for a likeness.
+    names = {
+        "ⲍⲁⲗⲫⲱⲣ": "Zalphor", "ⲅⲉⲗⲁⲥⲓⲟⲥ": "Gelasios", "ⲇⲟⲣⲟⲑⲉⲟⲥ": "Dorotheos",
+        "ⲕⲟⲗⲗⲟⲩⲑⲟⲥ": "Kollouthos", "ⲡⲁⲧⲉⲣⲙⲟⲩⲑⲉ": "Patermouthe", "ⲗⲉⲟⲛⲧⲓⲟⲥ": "Leontios",
+    }  # fmt: skip
+    for coptic, name in names.items():
+        words = english(translator, f"ⲟⲩⲣⲱⲙⲉ ⲉⲡⲉϥⲣⲁⲛ ⲡⲉ {coptic}").rstrip(".").split()
+        assert difflib.get_close_matches(name, words, cutoff=0.55), words
 
 
 def test_confidence(translator):

@@ -63,7 +63,7 @@ def _sentence(
         segment.confidence = confidence.rate(weights, features, warnings)
     if options.num_return_sequences > 1:
         wanted = found[: options.num_return_sequences]
-        segment.alternatives = [Alternative(_readable(h.text), round(h.score, 4)) for h in wanted]
+        segment.alternatives = [Alternative(_readable(h.text), h.score) for h in wanted]
 
 
 def _interrupted(pieces: list[Piece], at: int) -> bool:
@@ -172,7 +172,7 @@ def assemble_lines(
                 if s.alternatives
             ]
             translation.alternatives.append(
-                Alternative(_joined(segments, rank), round(sum(scores) / len(scores), 4))
+                Alternative(_joined(segments, rank), sum(scores) / len(scores))
             )
         lines.append(translation)
     return lines
@@ -195,5 +195,5 @@ def join_lines(lines: list[Translation], endings: list[str]) -> Translation:
             for pick, line, end in zip(picks, lines, endings, strict=True)
         )
         scores = [pick.score for pick in picks if pick]
-        whole.alternatives.append(Alternative(text, round(sum(scores) / len(scores), 4)))
+        whole.alternatives.append(Alternative(text, sum(scores) / len(scores)))
     return whole

@@ -50,8 +50,8 @@ class Options:
     max_new_tokens: int | None = _option(
         None, "Most tokens of English for a sentence. By default, set by its length.", ge=1, le=512
     )
-    length_penalty: float = _option(2.0, "Higher favours longer English.", ge=-5, le=5)
-    repetition_penalty: float = _option(1.0, "Above 1, discourages repeats.", ge=0.1, le=10)
+    length_penalty: float = _option(3.0, "Higher favours longer English.", ge=-5, le=5)
+    repetition_penalty: float = _option(1.15, "Above 1, discourages repeats.", ge=0.1, le=10)
     no_repeat_ngram_size: int = _option(0, "Forbid repeats of this many tokens.", ge=0, le=32)
     do_sample: bool = _option(False, "Sample instead of searching. Needs one beam.")
     top_k: int = _option(50, "Sample from this many tokens, or all if 0.", ge=0, le=1000)

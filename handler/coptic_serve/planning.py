@@ -65,7 +65,7 @@ class Plan:
         """Tokens times beams, where a request can force more tokens out than it sends in."""
         options = self.options
         forced = options.min_new_tokens
-        if options.max_new_tokens and (options.do_sample or options.length_penalty > 2):
+        if options.max_new_tokens and (options.do_sample or options.length_penalty > 3):
             forced = options.max_new_tokens
         tokens = sum(max(len(job.source), len(job.prefix), forced) for job in self.jobs)
         return tokens * max(options.num_beams, options.num_return_sequences)

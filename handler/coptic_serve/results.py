@@ -42,7 +42,7 @@ class Notice:
 
 @dataclass(frozen=True, slots=True)
 class Alternative:
-    """A candidate translation. `score` is the search's: a log probability over the length."""
+    """A candidate translation. `score` is its log probability over length ** length_penalty."""
 
     translation: str
     score: float
