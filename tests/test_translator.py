@@ -203,7 +203,7 @@ def test_the_references_settings_are_accepted(translator):
     "options",
     [
         {"beams": 2}, {"num_beams": 0}, {"num_beams": True}, {"num_beams": "5"}, {"dialect": "fayyumic"},
-        {"do_sample": True, "num_beams": 1, "top_p": 1e-300},
+        {"top_p": 1e-300, "do_sample": True, "num_beams": 1},
         {"do_sample": True}, {"top_k": 3}, {"num_return_sequences": 6}, {"length_penalty": float("nan")},
         {"max_new_tokens": 2**63}, {"min_new_tokens": 9, "max_new_tokens": 3}, {"early_stopping": False},
         {"num_beam_groups": 2}, {"diversity_penalty": 0.5}, {"prefix": "λ"}, {"bad_words": [""]},
