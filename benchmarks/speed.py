@@ -155,7 +155,8 @@ def bundled(pairs: list[Pair], rounds: int, folder: Path, out: Path) -> str:
     runs["limit, long file"].append(limit.run(lines[FILE_LINES // 2 :]))
     exact = Translator(checkpoint, compute_type="float32").translate(texts)
     loss = chrf(list(map(str, exact)), pairs) - chrf(runs["ours, 32 clients"][0].english, pairs)
-    targets = report.targets(runs, max(waits), loss, _cold_starts(texts[0]))
+    typical = sorted(texts, key=len)[len(texts) // 2]
+    targets = report.targets(runs, max(waits), loss, _cold_starts(typical))
     return f"{report.table(runs, pairs)}\nThe limit's settings: {limit.best}\n\n{targets}"
 
 

@@ -4,6 +4,8 @@ It uses argparse and imports late, because start-up is most of the time that one
 """
 
 import argparse
+import atexit
+import gc
 import logging
 import os
 import signal
@@ -293,6 +295,9 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Collecting garbage among the imports, and again at exit, is a tenth of a short run.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     arguments = build_parser().parse_args(argv)
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     logging.getLogger("coptic_serve").setLevel(

@@ -16,10 +16,17 @@ from coptic_serve.options import Settings
 
 log = logging.getLogger(__name__)
 
-# Source tokens times beams in a call. On a CPU a batch must stay in the cache (docs/speed.md).
-BATCH_TOKENS = {"cpu": 600, "cuda": 80_000}
-
 Tokens = tuple[str, ...]
+
+
+def _batch_tokens(folder: ModelFolder, device: str) -> int:
+    """Source tokens times beams in a call.
+
+    On a CPU, a small model's batch must stay in the cache, while a large model needs more
+    sentences to repay each pass over its weights.
+    """
+    megabytes = (folder.path / "model.bin").stat().st_size // 2**20
+    return 80_000 if device == "cuda" else min(8000, max(1000, 100 * megabytes))
 
 
 class Search(NamedTuple):
@@ -91,7 +98,7 @@ class Engine:
             ctranslate2.set_random_seed(settings.seed)
         self.folder = folder
         self.model = load_model(folder, settings)
-        self._batch_tokens = settings.batch_tokens or BATCH_TOKENS[self.model.device]
+        self._batch_tokens = settings.batch_tokens or _batch_tokens(folder, self.model.device)
         self._use_vmap = settings.use_vmap and folder.has_vmap and self.model.device == "cpu"
         self._cache: OrderedDict[Job, list[Hypothesis]] = OrderedDict()
         self._cache_size = settings.cache_size
