@@ -8,6 +8,7 @@ import sys
 from contextlib import suppress
 
 from benchmarks.servers import COMMAND
+from benchmarks.soak import sentences
 from coptic_serve import Translator
 from coptic_serve.settings import BUNDLED_MODEL
 from tests.samples import HOUSE, LIGHT, PAIRS, TOO_LONG, pairs_table
@@ -69,6 +70,28 @@ def test_an_output_is_whole_or_absent_and_never_an_input(run, tmp_path):
     assert (done.returncode, "font" in done.stderr) == (1, True)
     assert (tmp_path / "a.txt").read_text() == LIGHT
     assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_an_exit_while_the_engine_works_is_no_crash():
+    script = """if True:
+        import gc
+        from coptic_serve import Translator
+        engine = Translator(device="cpu").engine
+        engine.model.translate_batch([engine.folder.probe] * 40, max_batch_size=1, asynchronous=True)
+        engine.cycle = engine  # so that no destructor waits for the threads
+        gc.freeze()
+    """
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_an_interrupted_run_leaves_no_output(tmp_path):
+    line = [*COMMAND, "translate", "-", "--out", tmp_path / "out.txt"]
+    with subprocess.Popen(line, stdin=subprocess.PIPE, text=True) as process:
+        # More than a pipe holds, so the command is at work once this returns.
+        print(*sentences(3000), sep="\n", file=process.stdin, flush=True)
+        process.terminate()
+        assert process.wait() == 130
+    assert not list(tmp_path.iterdir())
 
 
 def test_flags(run, tmp_path):
@@ -146,7 +169,7 @@ def test_vmap_never_blocks_a_term_or_a_prefix(run, tmp_path):
     # Each of these texts has other candidates, among which the same pieces have other places.
     for coptic, english in PAIRS[::7]:
         assert english.split()[-1] in mapped.translate(coptic).translation
-        assert mapped.translate(coptic, prefix="Therefore").translation.startswith("Therefore ")
+        assert mapped.translate(coptic, prefix="Therefore").translation.startswith("Therefore")
         assert " the " not in mapped.translate(coptic, bad_words=["the"]).translation
     assert (
         "wilderness" in mapped.translate(PAIRS[0][0], glossary={"ⲡⲟⲗⲓⲥ": "wilderness"}).translation

@@ -11,9 +11,10 @@ import os
 import signal
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin
+from typing import TYPE_CHECKING, Any, Literal, NoReturn, get_args, get_origin
 
 from coptic_serve import __version__
 from coptic_serve.documents.files import FORMATS
@@ -294,6 +295,13 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _abandon(status: int) -> NoReturn:
+    """Exit now. CTranslate2 cannot cancel its queue, and a normal exit would wait for all of it."""
+    with suppress(OSError):
+        sys.stdout.flush()
+    os._exit(status)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     # Collecting garbage among the imports, and again at exit, is a tenth of a short run.
     gc.set_threshold(50_000)
@@ -311,7 +319,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"coptic-serve: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
-        return 130
+        _abandon(130)
     except BrokenPipeError:  # as after `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
+        _abandon(141)

@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+import weakref
 from collections import OrderedDict, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -92,12 +93,19 @@ class Pending:
         return self._outcome
 
 
+def _wait_until_idle(model: Any) -> None:
+    while model.num_active_batches:
+        time.sleep(0.001)
+
+
 class Engine:
     def __init__(self, folder: ModelFolder, settings: Settings) -> None:
         if settings.seed is not None:
             ctranslate2.set_random_seed(settings.seed)
         self.folder = folder
         self.model = load_model(folder, settings)
+        # A process that exits while CTranslate2's threads are at work crashes. This runs at exit too.
+        weakref.finalize(self, _wait_until_idle, self.model)
         self._batch_tokens = settings.batch_tokens or _batch_tokens(folder, self.model.device)
         self._use_vmap = settings.use_vmap and folder.has_vmap and self.model.device == "cpu"
         self._cache: OrderedDict[Job, list[Hypothesis]] = OrderedDict()
