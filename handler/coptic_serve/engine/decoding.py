@@ -106,6 +106,11 @@ class Engine:
         self.model = load_model(folder, settings)
         # A process that exits while CTranslate2's threads are at work crashes. This runs at exit too.
         weakref.finalize(self, _wait_until_idle, self.model)
+        if self.model.device == "cpu":
+            # On some CPUs the first product compiles its kernels. Begin that while the text is read.
+            self.model.translate_batch(
+                [folder.probe], beam_size=1, max_decoding_length=1, asynchronous=True
+            )
         self._batch_tokens = settings.batch_tokens or _batch_tokens(folder, self.model.device)
         self._use_vmap = settings.use_vmap and folder.has_vmap and self.model.device == "cpu"
         self._cache: OrderedDict[Job, list[Hypothesis]] = OrderedDict()

@@ -104,8 +104,6 @@ def load_model(folder: ModelFolder, settings: Settings) -> Any:
         model = model or _load(folder, settings, "cpu")
     except (RuntimeError, ValueError, MemoryError) as error:
         raise SetupError(f"{folder.path / 'model.bin'}: {error}") from None
-    # On some CPUs the first product compiles its kernels. Begin that while the text is being read.
-    model.translate_batch([folder.probe], beam_size=1, max_decoding_length=1, asynchronous=True)
     log.info(
         "Translating on %s in %s, replicas: %d (%s)",
         model.device,
