@@ -5,28 +5,23 @@
 Quality and latency are measured on PAIRS, and throughput on the distinct sentences of MANY.
 """
 
-import csv
 import statistics
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
 
-import sacrebleu
-
 from benchmarks.contenders import penalties
 from benchmarks.reference import Reference
+from coptic_serve.documents.pairs import Pair
+from coptic_serve.learning.scoring import chrf
 from coptic_serve.settings import shipped
 from coptic_serve.text.alphabet import bare_words
 from coptic_serve.text.normal import normalize
 from coptic_serve.translator import Translator
+from training.corpus import read_table
 
 Translate = Callable[[list[str]], list[str]]
-
-
-def _rows(path: str) -> list[dict[str, str]]:
-    with Path(path).open(encoding="utf-8") as file:
-        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 def _seconds(translate: Translate, texts: list[str]) -> float:
@@ -35,13 +30,13 @@ def _seconds(translate: Translate, texts: list[str]) -> float:
     return time.perf_counter() - start
 
 
-def _report(name: str, translate: Translate, pairs: list[dict[str, str]], many: list[str]) -> None:
-    texts = [pair["coptic"] for pair in pairs]
-    score = sacrebleu.corpus_chrf(translate(texts), [[p["english"] for p in pairs]], word_order=2)
+def _report(name: str, translate: Translate, pairs: list[Pair], many: list[str]) -> None:
+    texts = [pair.coptic for pair in pairs]
+    score = chrf(translate(texts), pairs)
     latency = statistics.median(_seconds(translate, [text]) for text in texts[::15])
     rates = sorted(len(many) / _seconds(translate, many) for _ in range(3))
     print(
-        f"| {name} | {rates[1]:.0f} ({rates[0]:.0f} to {rates[2]:.0f}) | {latency * 1000:.0f} | {score.score:.1f} |",
+        f"| {name} | {rates[1]:.0f} ({rates[0]:.0f} to {rates[2]:.0f}) | {latency * 1000:.0f} | {score:.1f} |",
         flush=True,
     )
 
@@ -51,10 +46,8 @@ def _ours(translator: Translator) -> Translate:
 
 
 def main(pairs_file: str, many_file: str) -> None:
-    pairs, many = (
-        _rows(pairs_file),
-        list(dict.fromkeys(row["coptic"] for row in _rows(many_file)))[:3000],
-    )
+    pairs = [Pair(row["coptic"], row["english"]) for row in read_table(Path(pairs_file))]
+    many = list(dict.fromkeys(row["coptic"] for row in read_table(Path(many_file))))[:3000]
     print("| contender | sentences a second | one sentence, ms | chrF++ |\n|---|--:|--:|--:|")
     for precision in ("float16", "int8_float16", "bfloat16", "float32"):
         translator = Translator(device="cuda", compute_type=precision, cache_size=0)

@@ -1,7 +1,7 @@
 """Does a long file take more memory than a short one? Run: python -m benchmarks.memory"""
 
 from benchmarks.contenders import command
-from benchmarks.soak import sentences
+from benchmarks.texts import sentences
 
 if __name__ == "__main__":
     lines = sentences(200_000)

@@ -4,38 +4,13 @@ import argparse
 import random
 import time
 from collections import Counter
-from itertools import product
 from typing import Any
 
 from benchmarks.load import Outcome, load
 from benchmarks.servers import Server, serving
+from benchmarks.texts import sentences
 
 CLIENTS = 32
-_NOUNS = "ⲡⲣⲱⲙⲉ ⲧⲉⲥϩⲓⲙⲉ ⲡⲣⲣⲟ ⲡϩⲗⲗⲟ ⲡⲥⲟⲛ ⲡⲉⲓⲱⲧ ⲧⲙⲁⲁⲩ ⲡϣⲏⲣⲉ ⲡⲗⲁⲟⲥ ⲡⲟⲩⲏⲏⲃ ⲡϩⲙϩⲁⲗ ⲡⲥⲁϩ ⲡⲙⲏⲏϣⲉ ⲡϫⲁϫⲉ ⲡϣⲱⲥ ⲡϩⲏⲕⲉ".split()
-_VERBS = "ⲃⲱⲕ ⲛⲁⲩ ⲡⲱⲧ ⲥⲱⲧⲙ ⲙⲟⲩⲧⲉ ⲥⲙⲟⲩ ϩⲉ ϩⲱⲛ ϩⲁⲣⲉϩ ϭⲱϣⲧ ϫⲱϩ ⲣⲓⲙⲉ ⲉⲓ ⲡⲓⲥⲧⲉⲩⲉ ϣⲗⲏⲗ".split()
-_STARTS = (
-    "ⲁ",
-    "ⲁⲩⲱ ⲁ",
-    "ⲙⲡⲉ",
-    "ϣⲁⲣⲉ",
-    "ⲙⲁⲣⲉ",
-    "ⲧⲟⲧⲉ ⲁ",
-    "ⲛⲧⲉⲣⲉ",
-    "ⲉⲣϣⲁⲛ",
-    "ⲁⲗⲗⲁ ⲁ",
-    "ⲙⲡⲁⲧⲉ",
-    "ϣⲁⲛⲧⲉ",
-    "ⲙⲉⲣⲉ",
-)
-
-
-def sentences(count: int) -> list[str]:
-    """Distinct short sentences, up to 700,000."""
-    parts = list(product(_STARTS, _NOUNS, _VERBS, _NOUNS, _NOUNS if count > 45_000 else [""]))
-    return [
-        f"{a}{who} {does} ⲉ{whom}{other and ' ⲙⲛ' + other}."
-        for a, who, does, whom, other in random.Random(1).sample(parts, count)
-    ]
 
 
 def mixed(count: int) -> list[tuple[Any, int]]:

@@ -1,7 +1,34 @@
-"""Many distinct lines from few sentences."""
+"""Many distinct lines from few words or sentences."""
 
 import random
 from collections.abc import Sequence
+from itertools import product
+
+_NOUNS = "ⲡⲣⲱⲙⲉ ⲧⲉⲥϩⲓⲙⲉ ⲡⲣⲣⲟ ⲡϩⲗⲗⲟ ⲡⲥⲟⲛ ⲡⲉⲓⲱⲧ ⲧⲙⲁⲁⲩ ⲡϣⲏⲣⲉ ⲡⲗⲁⲟⲥ ⲡⲟⲩⲏⲏⲃ ⲡϩⲙϩⲁⲗ ⲡⲥⲁϩ ⲡⲙⲏⲏϣⲉ ⲡϫⲁϫⲉ ⲡϣⲱⲥ ⲡϩⲏⲕⲉ".split()
+_VERBS = "ⲃⲱⲕ ⲛⲁⲩ ⲡⲱⲧ ⲥⲱⲧⲙ ⲙⲟⲩⲧⲉ ⲥⲙⲟⲩ ϩⲉ ϩⲱⲛ ϩⲁⲣⲉϩ ϭⲱϣⲧ ϫⲱϩ ⲣⲓⲙⲉ ⲉⲓ ⲡⲓⲥⲧⲉⲩⲉ ϣⲗⲏⲗ".split()
+_STARTS = (
+    "ⲁ",
+    "ⲁⲩⲱ ⲁ",
+    "ⲙⲡⲉ",
+    "ϣⲁⲣⲉ",
+    "ⲙⲁⲣⲉ",
+    "ⲧⲟⲧⲉ ⲁ",
+    "ⲛⲧⲉⲣⲉ",
+    "ⲉⲣϣⲁⲛ",
+    "ⲁⲗⲗⲁ ⲁ",
+    "ⲙⲡⲁⲧⲉ",
+    "ϣⲁⲛⲧⲉ",
+    "ⲙⲉⲣⲉ",
+)
+
+
+def sentences(count: int) -> list[str]:
+    """Distinct short sentences, up to 700,000."""
+    parts = list(product(_STARTS, _NOUNS, _VERBS, _NOUNS, _NOUNS if count > 45_000 else [""]))
+    return [
+        f"{a}{who} {does} ⲉ{whom}{other and ' ⲙⲛ' + other}."
+        for a, who, does, whom, other in random.Random(1).sample(parts, count)
+    ]
 
 
 def spliced(sentences: Sequence[str], count: int, longest: int = 1000) -> list[str]:

@@ -8,7 +8,7 @@ import sys
 from contextlib import suppress
 
 from benchmarks.servers import COMMAND
-from benchmarks.soak import sentences
+from benchmarks.texts import sentences
 from coptic_serve import Translator
 from coptic_serve.settings import BUNDLED_MODEL
 from tests.samples import HOUSE, LIGHT, PAIRS, TOO_LONG, pairs_table
@@ -169,7 +169,7 @@ def test_vmap_never_blocks_a_term_or_a_prefix(run, tmp_path):
     # Each of these texts has other candidates, among which the same pieces have other places.
     for coptic, english in PAIRS[::7]:
         assert english.split()[-1] in mapped.translate(coptic).translation
-        assert mapped.translate(coptic, prefix="Therefore").translation.startswith("Therefore")
+        assert re.match(r"Therefore,? ", mapped.translate(coptic, prefix="Therefore").translation)
         assert " the " not in mapped.translate(coptic, bad_words=["the"]).translation
     assert (
         "wilderness" in mapped.translate(PAIRS[0][0], glossary={"ⲡⲟⲗⲓⲥ": "wilderness"}).translation

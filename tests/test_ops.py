@@ -12,7 +12,7 @@ from libretranslatepy import LibreTranslateAPI
 
 from benchmarks.load import load
 from benchmarks.servers import PATH, free_ports, send, serving
-from benchmarks.soak import sentences
+from benchmarks.texts import sentences
 from tests.samples import HOUSE, ROOT
 
 OPS = ROOT / "ops"
