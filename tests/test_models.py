@@ -9,9 +9,11 @@ import transformers
 
 from benchmarks.marian import save_random_marian
 from benchmarks.reference import Reference
-from coptic_serve import Translator, transliterate
+from coptic_serve import Settings, Translator, transliterate
+from coptic_serve.deploy.archive import build_archive
 from coptic_serve.deploy.convert import convert, load_checkpoint
 from coptic_serve.deploy.locate import locate_model
+from coptic_serve.engine.manifest import Manifest
 from coptic_serve.errors import SetupError
 from coptic_serve.settings import BUNDLED_MODEL, shipped
 from tests.samples import HOUSE, LIGHT, PAIRS, codes
@@ -129,3 +131,13 @@ def test_a_damaged_file_is_named(tmp_path, name):
     (folder / name).write_bytes((folder / name).read_bytes()[:-20])
     with pytest.raises(SetupError, match=name):
         Translator(folder)
+
+
+def test_a_tokenizer_without_a_checksum_is_still_checked_at_the_start(tmp_path):
+    folder = shutil.copytree(BUNDLED_MODEL, tmp_path / "model")
+    Manifest().write(folder)
+    (folder / "target.spm").write_text("damaged")
+    with pytest.raises(SetupError, match=r"target\.spm"):
+        Translator(folder)
+    with pytest.raises(SetupError, match=r"target\.spm"):
+        build_archive(Settings(model=str(folder)), "coptic", tmp_path / "store")

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from typing import Any, overload
 
@@ -65,8 +66,10 @@ class Translator:
         self.settings = updated(settings or read_settings(), overrides, SetupError)
         self.defaults = Options().but(self.settings.defaults)
         self.folder = ModelFolder(locate_model(os.fspath(model) if model else self.settings.model))
-        self._default_planner = Planner(self.folder, self.defaults)
-        self.engine = Engine(self.folder, self.settings)
+        with ThreadPoolExecutor(1) as pool:  # the weights load while the tokenizer does
+            loading = pool.submit(Engine, self.folder, self.settings)
+            self._default_planner = Planner(self.folder, self.defaults)
+        self.engine = loading.result()
 
     @property
     def device(self) -> str:

@@ -17,7 +17,8 @@ from coptic_serve.deploy.sizing import size_here
 from coptic_serve.engine.folder import ModelFolder
 from coptic_serve.errors import SetupError
 from coptic_serve.extras import require
-from coptic_serve.options import Settings
+from coptic_serve.options import Options, Settings
+from coptic_serve.planning import Planner
 from coptic_serve.settings import PACKAGE, SETTINGS_FILE, read_settings
 
 VERSION = "1.0"  # part of every route, and so never to change
@@ -43,7 +44,9 @@ def check_name(name: str) -> None:
 
 
 def _stage(settings: Settings, stage: Path) -> None:
-    model = ModelFolder(locate_model(settings.model)).path
+    folder = ModelFolder(locate_model(settings.model))
+    Planner(folder, Options().but(settings.defaults))  # refuse now what a worker could not load
+    model = folder.path
     files = stage / "files"
     shutil.copytree(
         PACKAGE,

@@ -1,7 +1,6 @@
 """Write translated rows. Each writer takes them in chunks, and all but Word's stream."""
 
 import csv
-import html
 import io
 import json
 from collections.abc import Callable, Iterable, Iterator
@@ -86,6 +85,8 @@ def _jsonl(chunks: Chunks) -> Iterator[str]:
 
 
 def _html(chunks: Chunks) -> Iterator[str]:
+    import html
+
     yield _HTML_START
     file = None
     for rows in chunks:

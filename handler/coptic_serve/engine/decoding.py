@@ -107,7 +107,7 @@ class Engine:
         # A process that exits while CTranslate2's threads are at work crashes. This runs at exit too.
         weakref.finalize(self, _wait_until_idle, self.model)
         if self.model.device == "cpu":
-            # On some CPUs the first product compiles its kernels. Begin that while the text is read.
+            # On some CPUs the first product compiles its kernels. Begin that while the tokenizer loads.
             self.model.translate_batch(
                 [folder.probe], beam_size=1, max_decoding_length=1, asynchronous=True
             )

@@ -1,6 +1,5 @@
 """Choose a device and a precision, and load the model there."""
 
-import ctypes
 import logging
 import math
 import os
@@ -42,6 +41,8 @@ def gpu_count() -> int:
 
 def _preload_cublas() -> None:
     """pip puts the `gpu` extra's libraries where the system's loader does not look."""
+    import ctypes
+
     for folder in sys.path:
         for name in ("libcublasLt.so.12", "libcublas.so.12"):
             if (library := Path(folder, "nvidia", "cublas", "lib", name)).exists():

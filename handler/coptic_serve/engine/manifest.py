@@ -52,7 +52,11 @@ def read_json(path: Path) -> Any:
 
 
 def checksum(path: Path) -> int:
-    return zlib.crc32(path.read_bytes())
+    crc = 0
+    with path.open("rb") as file:
+        while block := file.read(2**16):
+            crc = zlib.crc32(block, crc)
+    return crc
 
 
 def read_manifest(folder: Path) -> Manifest | None:

@@ -4,8 +4,6 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-import sentencepiece
-
 from coptic_serve.errors import SetupError
 from coptic_serve.extras import require
 
@@ -81,6 +79,8 @@ class TransformersTokenizer(Tokenizer):
 
 
 def _sentencepiece(path: Path) -> Any:
+    import sentencepiece
+
     try:
         return sentencepiece.SentencePieceProcessor(str(path))
     except (OSError, RuntimeError, ValueError) as error:
