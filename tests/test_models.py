@@ -3,9 +3,11 @@
 import json
 import shutil
 
+import numpy as np
 import pytest
 import torch
 import transformers
+from ctranslate2.specs.common_spec import LinearSpec
 
 from benchmarks.marian import save_random_marian
 from benchmarks.reference import Reference
@@ -13,6 +15,7 @@ from coptic_serve import Settings, Translator, transliterate
 from coptic_serve.deploy.archive import build_archive
 from coptic_serve.deploy.convert import convert, load_checkpoint
 from coptic_serve.deploy.locate import locate_model
+from coptic_serve.deploy.quantize import quantize
 from coptic_serve.engine.manifest import Manifest
 from coptic_serve.errors import SetupError
 from coptic_serve.settings import BUNDLED_MODEL, shipped
@@ -44,6 +47,26 @@ def test_float32_gives_the_tokens_that_transformers_does(name, marian):
             [source], beam_size=1, max_decoding_length=12, return_end_token=True
         )
         assert found[0].hypotheses[0] == tokenizer.convert_ids_to_tokens(expected)
+
+
+def test_int8_weights_leave_room_for_sums_of_products():
+    layer = LinearSpec()
+    layer.weight = np.array([[0.5, -2.0, 1.0], [0.0, 0.0, 0.0]], np.float32)
+    quantize(layer)
+    assert layer.weight.tolist() == [[24, -96, 48], [0, 0, 0]]
+    assert (layer.weight / layer.weight_scale[:, None]).tolist() == [[0.5, -2, 1], [0, 0, 0]]
+
+
+def test_the_bundled_int8_model_scores_as_its_checkpoint_does():
+    """With weights of the full range, this fails on a processor without VNNI."""
+    ours, exact = Translator(device="cpu"), Translator(CHECKPOINT, compute_type="float32")
+    sources = [ours.planner({}).as_one_source(coptic) for coptic, _ in PAIRS]
+    targets = [ours.folder.tokenizer.target(english) for _, english in PAIRS]
+    found, expected = (
+        np.concatenate([r.log_probs for r in t.engine.model.score_batch(sources, targets)])
+        for t in (ours, exact)
+    )
+    assert np.abs(found - expected).mean() < 0.025
 
 
 def test_the_bundled_decoder_scores_no_coptic_piece():

@@ -9,6 +9,7 @@ from typing import Any
 
 import ctranslate2
 
+from coptic_serve.deploy.quantize import quantize
 from coptic_serve.engine.folder import ModelFolder
 from coptic_serve.engine.manifest import checksum, infer_manifest, read_manifest
 from coptic_serve.engine.tokenizer import TOKENIZER_FILES
@@ -106,10 +107,13 @@ def _write(model: Any, tokenizer: Any, checkpoint: Path, folder: Path, quantizat
         def _load(self) -> Any:
             spec = super()._load()
             _drop_unwritable_pieces(spec, set(tokenizer.all_special_tokens))
+            if quantization == "int8":
+                quantize(spec)
             return spec
 
     try:
-        Converter(str(checkpoint)).convert(str(folder), quantization=quantization, force=True)
+        rest = None if quantization == "int8" else quantization
+        Converter(str(checkpoint)).convert(str(folder), quantization=rest, force=True)
     except (ValueError, KeyError, AttributeError, NotImplementedError) as error:
         raise SetupError(f"{checkpoint}: CTranslate2 cannot convert it: {error}") from None
 
