@@ -38,7 +38,25 @@ def test_translating_imports_nothing_heavy():
     line = [sys.executable, "-X", "importtime", *COMMAND[1:], "translate", "-"]
     imported = subprocess.run(line, input=HOUSE, capture_output=True, text=True, check=True).stderr
     assert " ctranslate2" in imported
-    assert not re.search(r" (torch|transformers|pydantic|lxml|rich|ts)\n", imported)
+    assert not re.search(r" (torch|transformers|pydantic|lxml|rich|ts|asyncio)\n", imported)
+
+
+def test_a_deferred_module_works_when_it_is_used():
+    program = """
+import sys
+from coptic_serve.deferral import deferred
+with deferred("asyncio"):
+    import asyncio as late
+assert "asyncio" not in sys.modules
+assert late.run(late.sleep(0, "woken")) == "woken"
+with deferred("asyncio"):
+    import asyncio
+assert asyncio is sys.modules["asyncio"] and asyncio.Queue is late.Queue
+with deferred("email"):
+    from email.message import Message
+assert Message is sys.modules["email"].message.Message
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_a_broken_file_does_not_stop_the_others(run, tmp_path):

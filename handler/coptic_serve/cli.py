@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NoReturn, get_args, get_origin
 
 from coptic_serve import __version__
+from coptic_serve.deferral import deferred
 from coptic_serve.documents.files import FORMATS
 from coptic_serve.documents.units import Reading
 from coptic_serve.documents.writers import WRITERS
@@ -96,7 +97,8 @@ def _options(arguments: Arguments) -> dict[str, Any]:
 
 
 def _translate(arguments: Arguments) -> int:
-    from coptic_serve.commands.translate import translate
+    with deferred("asyncio"):  # a third of CTranslate2's import, for streaming that we do not do
+        from coptic_serve.commands.translate import translate
 
     translator = _translator(arguments)
     reading = Reading(
