@@ -6,11 +6,11 @@ import subprocess
 import tempfile
 import time
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import psutil
 
@@ -21,12 +21,23 @@ from coptic_serve.engine.device import usable_cores
 from coptic_serve.options import Options
 from coptic_serve.translator import Translator
 
+Choice = TypeVar("Choice")
+
 
 class Run(NamedTuple):
     rate: float  # sentences a second
     latency: float | None  # median, in milliseconds
     megabytes: float | None
     english: list[str]
+
+
+def fastest(choices: Sequence[Choice], speed: Callable[[Choice], float]) -> Choice:
+    """By the median of three turns, since a rival set up on one noisy trial would flatter us."""
+    if len(choices) == 1:
+        return choices[0]
+    turns = [[speed(choice) for choice in choices] for _ in range(3)]
+    medians = [statistics.median(speeds) for speeds in zip(*turns, strict=True)]
+    return choices[medians.index(max(medians))]
 
 
 def peak_megabytes(process: psutil.Process) -> float:
@@ -120,7 +131,7 @@ class Limit:
         choices = [
             {"max_batch_size": size, "use_vmap": translator.folder.has_vmap} for size in sizes
         ]
-        self.best = max(choices, key=lambda choice: self.run(sample, choice).rate)
+        self.best = fastest(choices, lambda choice: self.run(sample, choice).rate)
 
     def run(self, texts: list[str], choice: dict[str, Any] | None = None) -> Run:
         translator = self._translator

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import contenders, report
-from benchmarks.contenders import Limit, Run, Served, penalties
+from benchmarks.contenders import Limit, Run, Served, fastest, penalties
 from benchmarks.marian import PUBLISHED_VOCABULARY, save_random_marian
 from benchmarks.servers import COMMAND, Server, serving
 from benchmarks.texts import spliced
@@ -44,19 +44,14 @@ def _best_reference(
     shapes: list[tuple[int, int]],
 ) -> tuple[Served, Served]:
     """The reference at its best for many clients, and at its best for one."""
-    servers, rates, latencies = {}, {}, {}
+    servers = {}
     for shape in shapes:
         servers[shape] = server = stack.enter_context(
             contenders.reference(checkpoint, generation, *shape)
         )
         server.run(texts[:2], 2)
-        if len(shapes) > 1:
-            rates[shape] = server.run(_spread_over(texts, 96), 32).rate
-            latencies[shape] = server.run(_spread_over(texts, 10), 1).latency or 0
-    many, one = (
-        max(shapes, key=lambda s: rates.get(s, 0)),
-        min(shapes, key=lambda s: latencies.get(s, 0)),
-    )
+    many = fastest(shapes, lambda shape: servers[shape].run(_spread_over(texts, 192), 32).rate)
+    one = fastest(shapes, lambda shape: servers[shape].run(_spread_over(texts, 10), 1).rate)
     print(
         f"The reference's (workers, batch size): {many} for many clients, {one} for one.",
         flush=True,
@@ -129,7 +124,7 @@ def bundled(pairs: list[Pair], rounds: int, folder: Path, out: Path) -> str:
     texts, cores = [pair.coptic for pair in pairs], usable_cores()
     config, checkpoint = _config(folder, BUNDLED_MODEL, {}), shipped("training/checkpoint")
     translator = Translator(settings=read_settings(config))
-    shapes = [(1, 8), (1, 32)] + ([] if gpu_count() else [(cores, 2), (cores, 4), (cores, 16)])
+    shapes = [(1, 8), (1, 32)] + ([] if gpu_count() else [(cores, n) for n in (2, 4, 8, 16)])
     with ExitStack() as stack:
         generation = penalties(translator.defaults)
         many, one = _best_reference(stack, checkpoint, generation, texts, shapes)
