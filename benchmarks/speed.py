@@ -108,12 +108,14 @@ def _compare(
     texts: list[str],
     alone: int,
     rounds: int,
+    turns: int = 1,
 ) -> Runs:
     runs: Runs = defaultdict(list)
     for _ in range(rounds):
         runs["reference, 32 clients"].append(many.run(texts, 32))
-        runs["ours, 32 clients"].append(ours.run(texts, 32))
-        runs["limit"].append(limit.run(texts))
+        for _ in range(turns):
+            runs["ours, 32 clients"].append(ours.run(texts, 32))
+            runs["limit"].append(limit.run(texts))
         runs["reference, 1 client"].append(one.run(_spread_over(texts, alone), 1))
         runs["ours, 1 client"].append(ours.run(_spread_over(texts, alone), 1))
         runs["ours, command"].append(contenders.command(texts, "--config", config))
@@ -132,7 +134,8 @@ def bundled(pairs: list[Pair], rounds: int, folder: Path, out: Path) -> str:
         ours, limit = Served(server.port), Limit(translator, texts)
         for _ in range(3):  # the JVM compiles as it goes
             ours.run(texts, 32)
-        runs = _compare(ours, many, one, limit, config, texts, 40, rounds)
+        # Ours and the limit finish in seconds, too soon for one turn to outlast a machine's noise.
+        runs = _compare(ours, many, one, limit, config, texts, 40, rounds, turns=6)
         curves = {
             name: [
                 runs[f"{name}, {n} client{'s' * (n > 1)}"][-1]
