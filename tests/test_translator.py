@@ -248,20 +248,28 @@ def test_a_term_inside_its_bound_group(words, term, found):
     assert (Term(term, "x") in mark_terms(words, [Term(term, "x")])[0]) == found
 
 
-def test_lone_words_and_unseen_names(translator):
+def test_lone_words(translator):
     assert [english(translator, word) for word in ("ⲣⲱⲙⲉ", "ⲙⲟⲟⲩ", "ⲟⲉⲓⲕ")] == [
         "man",
         "water",
         "bread",
     ]
-    # The model's spelling of a new name is rough (see its card), so this asks for a likeness.
-    names = {
-        "ⲍⲁⲗⲫⲱⲣ": "Zalphor", "ⲅⲉⲗⲁⲥⲓⲟⲥ": "Gelasios", "ⲇⲟⲣⲟⲑⲉⲟⲥ": "Dorotheos",
-        "ⲕⲟⲗⲗⲟⲩⲑⲟⲥ": "Kollouthos", "ⲡⲁⲧⲉⲣⲙⲟⲩⲑⲉ": "Patermouthe", "ⲗⲉⲟⲛⲧⲓⲟⲥ": "Leontios",
-    }  # fmt: skip
-    for coptic, name in names.items():
-        words = english(translator, f"ⲟⲩⲣⲱⲙⲉ ⲉⲡⲉϥⲣⲁⲛ ⲡⲉ {coptic}").rstrip(".").split()
-        assert difflib.get_close_matches(name, words, cutoff=0.55), words
+
+
+def test_most_unseen_names_keep_a_likeness_and_a_lost_one_is_not_trusted(translator):
+    # Any one name can flip with the processor's int8 arithmetic, so this asks for a share.
+    rng = random.Random(1)
+    latin = str.maketrans("ⲃⲅⲇⲍⲕⲗⲙⲛⲡⲣⲥⲧⲁⲉⲓⲟ", "bgdzklmnprstaeio")
+    syllables = [consonant + vowel for consonant in "ⲃⲅⲇⲍⲕⲗⲙⲛⲡⲣⲥⲧ" for vowel in "ⲁⲉⲓⲟ"]
+    names = ["".join(rng.sample(syllables, 3)) + rng.choice("ⲥⲛⲣ") for _ in range(100)]
+    results = translator.translate([f"ⲟⲩⲣⲱⲙⲉ ⲉⲡⲉϥⲣⲁⲛ ⲡⲉ {name}" for name in names])
+    lost = [
+        result
+        for name, result in zip(names, results, strict=True)
+        if not difflib.get_close_matches(name.translate(latin).title(), str(result).split())
+    ]
+    assert len(lost) <= 30  # about 22 are; over 90 would be if it ignored the name
+    assert "high" not in {result.confidence for result in lost}
 
 
 def test_confidence(translator):
